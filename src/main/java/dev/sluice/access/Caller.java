@@ -1,0 +1,49 @@
+package dev.sluice.access;
+
+import dev.sluice.cluster.InternalNames;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Parameters;
+import dev.sluice.problem.Problem;
+import java.util.Arrays;
+import java.util.function.BiPredicate;
+
+/** Who is behind a request, and which topics they may use. */
+public final class Caller {
+    private final String name;
+    private final BiPredicate<Permission, String> grants;
+    private final InternalNames internalNames;
+
+    Caller(String name, BiPredicate<Permission, String> grants, InternalNames internalNames) {
+        this.name = name;
+        this.grants = grants;
+        this.internalNames = internalNames;
+    }
+
+    /** The same on every replica. */
+    public String name() {
+        return name;
+    }
+
+    public boolean may(Permission permission, String topic) {
+        return grants.test(permission, topic)
+                && (permission == Permission.READ || !internalNames.isInternalTopic(topic));
+    }
+
+    /** Whether the caller has any permission on the topic, and so may know that it exists. */
+    public boolean maySee(String topic) {
+        return Arrays.stream(Permission.values()).anyMatch(permission -> grants.test(permission, topic));
+    }
+
+    public void require(Permission permission, String topic) {
+        if (may(permission, topic)) {
+            return;
+        }
+        String subject = KafkaProblems.topic(topic);
+        throw new Problem(
+                ErrorCode.FORBIDDEN,
+                grants.test(permission, topic)
+                        ? "The " + subject + " is internal, and cannot be changed through the API"
+                        : Problem.quote(name) + " has no " + Parameters.spelling(permission) + " grant on " + subject);
+    }
+}

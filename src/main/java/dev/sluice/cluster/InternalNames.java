@@ -1,0 +1,33 @@
+package dev.sluice.cluster;
+
+import jakarta.inject.Singleton;
+
+/** Names the topics and groups that Sluice keeps for itself, and tells them from the users' own. */
+@Singleton
+public class InternalNames {
+    private final String applicationId;
+
+    InternalNames(DeploymentConfig deployment) {
+        this.applicationId = deployment.applicationId();
+    }
+
+    /** The name of a topic, group or transactional id that serves Sluice itself. */
+    public String of(String purpose) {
+        return applicationId + "-internal-" + purpose;
+    }
+
+    /** True for Kafka's own topics too. */
+    public boolean isInternalTopic(String topic) {
+        return topic.startsWith("__")
+                || (topic.startsWith(applicationId) && (topic.startsWith(of("")) || isStreamsTopic(topic)));
+    }
+
+    public boolean isInternalGroup(String group) {
+        return group.equals(applicationId) || group.startsWith(of(""));
+    }
+
+    private boolean isStreamsTopic(String topic) {
+        return topic.startsWith(applicationId + "-")
+                && (topic.endsWith("-changelog") || topic.endsWith("-repartition"));
+    }
+}

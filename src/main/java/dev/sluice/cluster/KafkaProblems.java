@@ -1,0 +1,133 @@
+package dev.sluice.cluster;
+
+import com.google.common.base.Throwables;
+import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Problem;
+import dev.sluice.problem.ProblemResponse;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.clients.producer.BufferExhaustedException;
+import org.apache.kafka.common.InvalidRecordException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.GroupMaxSizeReachedException;
+import org.apache.kafka.common.errors.GroupNotEmptyException;
+import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.InvalidGroupIdException;
+import org.apache.kafka.common.errors.InvalidPartitionsException;
+import org.apache.kafka.common.errors.InvalidReplicationFactorException;
+import org.apache.kafka.common.errors.InvalidRequestException;
+import org.apache.kafka.common.errors.InvalidTimestampException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.ThrottlingQuotaExceededException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicDeletionDisabledException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicIdException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Kafka's failures into problems, by their type. A subject names what the call was about: {@code topic "t"}. */
+public final class KafkaProblems {
+    private static final List<Map.Entry<Class<? extends KafkaException>, ErrorCode>> EXPLAINED_BY_KAFKA = List.of(
+            Map.entry(InvalidTopicException.class, ErrorCode.INVALID_TOPIC),
+            Map.entry(InvalidPartitionsException.class, ErrorCode.INVALID_REQUEST),
+            Map.entry(InvalidReplicationFactorException.class, ErrorCode.INVALID_REQUEST),
+            Map.entry(InvalidRequestException.class, ErrorCode.INVALID_REQUEST),
+            Map.entry(InvalidGroupIdException.class, ErrorCode.INVALID_REQUEST),
+            Map.entry(PolicyViolationException.class, ErrorCode.INVALID_REQUEST),
+            Map.entry(InvalidConfigurationException.class, ErrorCode.INVALID_CONFIG),
+            Map.entry(InvalidRecordException.class, ErrorCode.INVALID_RECORD),
+            Map.entry(InvalidTimestampException.class, ErrorCode.INVALID_RECORD),
+            Map.entry(RecordTooLargeException.class, ErrorCode.RECORD_TOO_LARGE),
+            Map.entry(RecordBatchTooLargeException.class, ErrorCode.RECORD_TOO_LARGE),
+            Map.entry(TopicDeletionDisabledException.class, ErrorCode.BROKER_REFUSED),
+            Map.entry(GroupNotEmptyException.class, ErrorCode.GROUP_NOT_EMPTY),
+            Map.entry(InconsistentGroupProtocolException.class, ErrorCode.GROUP_CONFLICT),
+            Map.entry(GroupMaxSizeReachedException.class, ErrorCode.OVERLOADED),
+            Map.entry(BufferExhaustedException.class, ErrorCode.OVERLOADED),
+            Map.entry(ThrottlingQuotaExceededException.class, ErrorCode.OVERLOADED));
+
+    private KafkaProblems() {}
+
+    public static String topic(String name) {
+        return "topic " + Problem.quote(name);
+    }
+
+    public static String group(String name) {
+        return "group " + Problem.quote(name);
+    }
+
+    public static Problem topicNotFound(String name) {
+        return new Problem(ErrorCode.TOPIC_NOT_FOUND, "There is no " + topic(name));
+    }
+
+    /** Blocks until an Admin call is answered. */
+    public static <T> T await(KafkaFuture<T> call, String subject) {
+        try {
+            return call.toCompletionStage().toCompletableFuture().join();
+        } catch (CompletionException failure) {
+            throw of(failure, subject);
+        }
+    }
+
+    /** An Admin call that fails with a problem. What follows it runs on the Admin client's thread, and must not block. */
+    public static <T> CompletableFuture<T> later(KafkaFuture<T> call, String subject) {
+        return call.toCompletionStage().toCompletableFuture().exceptionally(failure -> {
+            throw of(failure, subject);
+        });
+    }
+
+    public static Problem of(Throwable failure, String subject) {
+        for (Throwable cause : Throwables.getCausalChain(failure)) {
+            Problem known = recognise(cause, subject);
+            if (known != null) {
+                return known;
+            }
+        }
+        return ProblemResponse.problemOf(failure);
+    }
+
+    private static @Nullable Problem recognise(Throwable cause, String subject) {
+        if (cause instanceof Problem problem) {
+            return problem;
+        }
+        if (cause instanceof UnknownTopicOrPartitionException || cause instanceof UnknownTopicIdException) {
+            return new Problem(ErrorCode.TOPIC_NOT_FOUND, "There is no " + subject, cause);
+        }
+        if (cause instanceof GroupIdNotFoundException) {
+            return new Problem(ErrorCode.GROUP_NOT_FOUND, "There is no " + subject, cause);
+        }
+        if (cause instanceof TopicExistsException) {
+            return new Problem(ErrorCode.TOPIC_EXISTS, "There already is a " + subject, cause);
+        }
+        if (cause instanceof AuthorizationException) {
+            return new Problem(ErrorCode.BROKER_REFUSED, "Kafka's ACLs deny Sluice this access to " + subject, cause);
+        }
+        if (cause instanceof AuthenticationException) {
+            return new Problem(
+                    ErrorCode.CLUSTER_UNAVAILABLE, "Sluice cannot sign in to Kafka: " + cause.getMessage(), cause);
+        }
+        for (Map.Entry<Class<? extends KafkaException>, ErrorCode> kind : EXPLAINED_BY_KAFKA) {
+            if (kind.getKey().isInstance(cause)) {
+                return new Problem(
+                        kind.getValue(), "Kafka refused the call on " + subject + ": " + cause.getMessage(), cause);
+            }
+        }
+        if (cause instanceof RetriableException) {
+            String reason = cause instanceof TimeoutException ? "did not answer in time" : "is not available just now";
+            return new Problem(ErrorCode.CLUSTER_UNAVAILABLE, "Kafka " + reason + " for " + subject, cause);
+        }
+        return null;
+    }
+}

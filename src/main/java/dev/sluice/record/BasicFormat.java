@@ -1,0 +1,113 @@
+package dev.sluice.record;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import com.google.common.primitives.Longs;
+import java.util.Base64;
+
+/** The formats that need no configuration. */
+public enum BasicFormat implements Format {
+    AUTO {
+        @Override
+        public Shown show(byte[] stored) {
+            if (!Utf8.isWellFormed(stored)) {
+                return BINARY.show(stored);
+            }
+            boolean structured =
+                    stored.length > 1 && (stored[0] == '{' || stored[0] == '[') && Json.isExactlyOneValue(stored);
+            return new Shown(structured ? Shown.Kind.JSON : Shown.Kind.TEXT, stored);
+        }
+    },
+    STRING {
+        @Override
+        public byte[] fromJson(byte[] json) {
+            throw new Misfit("is not a JSON string, as the string format needs");
+        }
+
+        @Override
+        public Shown show(byte[] stored) {
+            return new Shown(Shown.Kind.TEXT, requireUtf8(stored));
+        }
+    },
+    JSON {
+        @Override
+        public byte[] fromText(byte[] text) {
+            if (!Json.isOneValue(text)) {
+                throw new Misfit("is not JSON");
+            }
+            return text;
+        }
+
+        @Override
+        public boolean keepsQuotes() {
+            return true;
+        }
+
+        @Override
+        public Shown show(byte[] stored) {
+            // Embedded, the text null would come back as a tombstone, and white space around a value would be lost.
+            if (Json.isExactlyOneValue(requireUtf8(stored)) && stored[0] != 'n') {
+                return new Shown(Shown.Kind.JSON, stored);
+            }
+            return BINARY.show(fromText(stored));
+        }
+    },
+    LONG {
+        @Override
+        public byte[] fromText(byte[] text) {
+            Long number = Longs.tryParse(new String(text, UTF_8).strip());
+            if (number == null) {
+                throw new Misfit("is not a whole number that fits 64 bits");
+            }
+            return Longs.toByteArray(number);
+        }
+
+        @Override
+        public Shown show(byte[] stored) {
+            if (stored.length != Long.BYTES) {
+                throw new Misfit("has " + stored.length + " bytes, and a long has 8");
+            }
+            return new Shown(
+                    Shown.Kind.JSON, Long.toString(Longs.fromByteArray(stored)).getBytes(US_ASCII));
+        }
+    },
+    BINARY {
+        @Override
+        public byte[] fromText(byte[] text) {
+            try {
+                return Base64.getDecoder().decode(text);
+            } catch (IllegalArgumentException malformed) {
+                throw new Misfit("is not base64");
+            }
+        }
+
+        @Override
+        public byte[] fromJson(byte[] json) {
+            throw new Misfit("is not a base64 string");
+        }
+
+        @Override
+        public Shown show(byte[] stored) {
+            return new Shown(Shown.Kind.BASE64, stored);
+        }
+    };
+
+    @Override
+    public byte[] fromText(byte[] text) {
+        return text;
+    }
+
+    @Override
+    public byte[] fromJson(byte[] json) {
+        return fromText(json);
+    }
+
+    private static byte[] requireUtf8(byte[] stored) {
+        if (!Utf8.isWellFormed(stored)) {
+            throw new Misfit("is not UTF-8");
+        }
+        return stored;
+    }
+}

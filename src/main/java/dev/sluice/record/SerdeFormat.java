@@ -1,0 +1,96 @@
+package dev.sluice.record;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.problem.JsonProblems;
+import java.io.IOException;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
+
+/** Maps JSON to a Java type, and leaves the bytes to a Kafka serializer and deserializer. Either may be absent. */
+final class SerdeFormat implements Format {
+    private final String topic;
+    private final JavaType type;
+    private final ObjectMapper mapper;
+    private final @Nullable Serializer<Object> serializer;
+    private final @Nullable Deserializer<Object> deserializer;
+
+    SerdeFormat(
+            String topic,
+            JavaType type,
+            ObjectMapper mapper,
+            @Nullable Serializer<Object> serializer,
+            @Nullable Deserializer<Object> deserializer) {
+        this.topic = topic;
+        this.type = type;
+        this.mapper = mapper;
+        this.serializer = serializer;
+        this.deserializer = deserializer;
+    }
+
+    @Override
+    public boolean keepsQuotes() {
+        return true;
+    }
+
+    /** A line is JSON where the type is a structure, and otherwise the text of a string, number or the like. */
+    @Override
+    public byte[] fromText(byte[] text) {
+        boolean structure = text.length > 0 && (text[0] == '{' || text[0] == '[') && !type.hasRawClass(String.class);
+        return fromJson(
+                structure
+                        ? text
+                        : TextNode.valueOf(new String(text, UTF_8)).toString().getBytes(UTF_8));
+    }
+
+    @Override
+    public byte[] fromJson(byte[] json) {
+        if (serializer == null) {
+            throw new Misfit("cannot be written, because the topic names a deserializer and no serializer");
+        }
+        byte[] stored;
+        try {
+            Object value = mapper.readValue(json, type);
+            // Kafka does not ask a serializer to be thread-safe across producers, nor a deserializer at all.
+            synchronized (serializer) {
+                stored = serializer.serialize(topic, value);
+            }
+        } catch (JsonProcessingException unfit) {
+            throw new Misfit(
+                    "is not a " + typeName() + ". " + JsonProblems.of(unfit).detail());
+        } catch (IOException | RuntimeException refused) {
+            throw new Misfit("was refused by its serializer: " + refused.getMessage());
+        }
+        if (stored == null) {
+            throw new Misfit("was turned into null by its serializer, which would make it a tombstone");
+        }
+        return stored;
+    }
+
+    @Override
+    public Shown show(byte[] stored) {
+        if (deserializer == null) {
+            return BasicFormat.BINARY.show(stored);
+        }
+        try {
+            Object value;
+            synchronized (deserializer) {
+                value = deserializer.deserialize(topic, stored);
+            }
+            return value == null
+                    ? BasicFormat.BINARY.show(stored)
+                    : new Shown(Shown.Kind.JSON, mapper.writeValueAsBytes(value));
+        } catch (JsonProcessingException | RuntimeException unfit) {
+            throw new Misfit("cannot be read as a " + typeName() + ": " + unfit.getMessage());
+        }
+    }
+
+    private String typeName() {
+        return type.getRawClass().getSimpleName();
+    }
+}
