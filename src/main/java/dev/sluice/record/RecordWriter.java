@@ -23,6 +23,10 @@ public final class RecordWriter {
     private static final SerializedString PARTITION = new SerializedString("partition");
     private static final SerializedString OFFSET = new SerializedString("offset");
     private static final SerializedString TIMESTAMP = new SerializedString("timestamp");
+    private static final SerializedString KEY = new SerializedString("key");
+    private static final SerializedString KEY_ENCODING = new SerializedString("keyEncoding");
+    private static final SerializedString VALUE = new SerializedString("value");
+    private static final SerializedString VALUE_ENCODING = new SerializedString("valueEncoding");
     private static final SerializedString HEADERS = new SerializedString("headers");
     private static final SerializedString ENCODING = new SerializedString("encoding");
 
@@ -113,16 +117,17 @@ public final class RecordWriter {
 
     /** Returns why the bytes do not fit the format, if they do not. */
     private @Nullable String write(Side side, byte @Nullable [] stored, Format format) throws IOException {
-        json.writeFieldName(side.field());
+        json.writeFieldName(side == Side.KEY ? KEY : VALUE);
+        SerializedString encodingField = side == Side.KEY ? KEY_ENCODING : VALUE_ENCODING;
         if (stored == null) {
             json.writeNull();
             return null;
         }
         try {
-            write(format.show(stored), side.encodingField());
+            write(format.show(stored), encodingField);
             return null;
         } catch (Misfit misfit) {
-            write(BasicFormat.BINARY.show(stored), side.encodingField());
+            write(BasicFormat.BINARY.show(stored), encodingField);
             return misfit.describe(side);
         }
     }
@@ -132,9 +137,9 @@ public final class RecordWriter {
         json.writeStartArray();
         for (Header header : headers.toArray()) {
             json.writeStartObject();
-            json.writeFieldName(Side.KEY.field());
+            json.writeFieldName(KEY);
             json.writeString(header.key());
-            json.writeFieldName(Side.VALUE.field());
+            json.writeFieldName(VALUE);
             byte[] value = header.value();
             if (value == null) {
                 json.writeNull();
