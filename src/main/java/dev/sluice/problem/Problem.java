@@ -15,7 +15,7 @@ public final class Problem extends RuntimeException {
     private final String detail;
     private final transient Map<String, Object> members;
 
-    /** @param detail names the cause and the place, and holds no record contents */
+    /** The detail names the cause and the place, and holds no record contents. */
     public Problem(ErrorCode code, String detail) {
         this(code, detail, null, Map.of());
     }

@@ -38,7 +38,7 @@ final class AllowedClasses {
         allow(root);
     }
 
-    /** @param size of the serialized bytes, which bounds the arrays that they can honestly announce */
+    /** The size of the serialized bytes bounds the arrays that they can honestly announce. */
     ObjectInputFilter filterFor(int size) {
         return seen -> {
             boolean small = seen.depth() <= MAX_DEPTH

@@ -26,7 +26,7 @@ public class TopicFormats {
         });
     }
 
-    /** @throws Problem for a name that is unknown, or that the topic is not set up for */
+    /** Refuses a name that is unknown, or that the topic is not set up for. */
     public Formats of(String topic, @Nullable String keyFormat, @Nullable String valueFormat) {
         return new Formats(of(topic, Side.KEY, keyFormat), of(topic, Side.VALUE, valueFormat));
     }
