@@ -6,15 +6,14 @@ import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import java.util.Arrays;
-import java.util.function.BiPredicate;
 
 /** Who is behind a request, and which topics they may use. */
 public final class Caller {
     private final String name;
-    private final BiPredicate<Permission, String> grants;
+    private final Grants grants;
     private final InternalNames internalNames;
 
-    Caller(String name, BiPredicate<Permission, String> grants, InternalNames internalNames) {
+    Caller(String name, Grants grants, InternalNames internalNames) {
         this.name = name;
         this.grants = grants;
         this.internalNames = internalNames;
@@ -26,13 +25,12 @@ public final class Caller {
     }
 
     public boolean may(Permission permission, String topic) {
-        return grants.test(permission, topic)
-                && (permission == Permission.READ || !internalNames.isInternalTopic(topic));
+        return holds(permission, topic) && (permission == Permission.READ || !internalNames.isInternalTopic(topic));
     }
 
     /** Whether the caller has any permission on the topic, and so may know that it exists. */
     public boolean maySee(String topic) {
-        return Arrays.stream(Permission.values()).anyMatch(permission -> grants.test(permission, topic));
+        return Arrays.stream(Permission.values()).anyMatch(permission -> holds(permission, topic));
     }
 
     public void require(Permission permission, String topic) {
@@ -42,8 +40,24 @@ public final class Caller {
         String subject = KafkaProblems.topic(topic);
         throw new Problem(
                 ErrorCode.FORBIDDEN,
-                grants.test(permission, topic)
+                holds(permission, topic)
                         ? "The " + subject + " is internal, and cannot be changed through the API"
                         : Problem.quote(name) + " has no " + Parameters.spelling(permission) + " grant on " + subject);
+    }
+
+    Grants grants() {
+        return grants;
+    }
+
+    /** An internal topic holds data from other topics, so a glob such as {@code s*} must not take it in by chance. */
+    private boolean holds(Permission permission, String topic) {
+        for (Glob glob : grants.globs(permission)) {
+            if (glob.equals(Glob.ANY)
+                    || glob.text().equals(topic)
+                    || (glob.matches(topic) && !internalNames.isInternalTopic(topic))) {
+                return true;
+            }
+        }
+        return false;
     }
 }
