@@ -22,6 +22,8 @@
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</test.jvm>
     <argLine/>
     <test.excluded>long</test.excluded>
+    <skipTests>false</skipTests>
+    <native-sources.skip>${skipTests}</native-sources.skip>
   </properties>
 
   <dependencyManagement>
@@ -64,6 +66,10 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-oidc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-kubernetes</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -151,6 +157,23 @@
               <goal>build</goal>
             </goals>
           </execution>
+          <!-- All of a native build but the compilation, which needs GraalVM. NativeMetadataIT reads the result. -->
+          <execution>
+            <id>native-sources</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>build</goal>
+            </goals>
+            <configuration>
+              <skip>${native-sources.skip}</skip>
+              <buildDir>${project.build.directory}/native-check</buildDir>
+              <systemProperties>
+                <quarkus.native.enabled>true</quarkus.native.enabled>
+                <quarkus.native.sources-only>true</quarkus.native.sources-only>
+                <quarkus.package.jar.enabled>false</quarkus.package.jar.enabled>
+              </systemProperties>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
 
@@ -203,6 +226,21 @@
                 <copy todir="${project.build.directory}/quarkus-app/broker">
                   <fileset dir="${project.build.directory}/broker"/>
                 </copy>
+              </target>
+            </configuration>
+          </execution>
+          <!-- Quarkus stamps its version on the volume claim template, which Kubernetes lets no upgrade change. -->
+          <execution>
+            <id>steady-manifests</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <replaceregexp match="(quarkus-version\W+\d+)[\w.]+" replace="\1.x" flags="g">
+                  <fileset dir="${project.build.directory}" includes="kubernetes/*"/>
+                </replaceregexp>
               </target>
             </configuration>
           </execution>
@@ -327,6 +365,41 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Builds the executable, and runs the black-box tests on it in place of all others. -->
+      <id>native</id>
+      <activation>
+        <property>
+          <name>native</name>
+        </property>
+      </activation>
+      <properties>
+        <quarkus.native.enabled>true</quarkus.native.enabled>
+        <quarkus.package.jar.enabled>false</quarkus.package.jar.enabled>
+        <native-sources.skip>true</native-sources.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/blackbox/*IT.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <native.image.path>${project.build.directory}/${project.build.finalName}-runner</native.image.path>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Runs the tests tagged "long" in place of the quick ones. -->
       <id>long</id>

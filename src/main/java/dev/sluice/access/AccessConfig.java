@@ -22,7 +22,7 @@ interface AccessConfig {
     /** What the roles in an OIDC token grant. */
     Map<String, Globs> roles();
 
-    /** Host names, besides loopback's own, by which a service on loopback without keys may be called. */
+    /** Host names, besides loopback's own, by which a service without keys may be called. */
     Optional<List<String>> allowedHosts();
 
     /** Whether metrics, which name topics and groups, can be read without credentials. */

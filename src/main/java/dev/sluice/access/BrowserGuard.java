@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 class BrowserGuard {
     private static final CharSequence FETCH_SITE = HttpHeaders.createOptimized("sec-fetch-site");
 
-    private final boolean loopback;
+    private final boolean hostsAreKnown;
     private final boolean corsDecides;
     private final Set<String> hosts = new HashSet<>(Set.of("localhost", "127.0.0.1"));
 
     BrowserGuard(Exposure exposure, AccessConfig access, Config config) {
-        loopback = exposure.isLoopback();
+        hostsAreKnown = exposure.isLoopback() || access.allowedHosts().isPresent();
         corsDecides = config.getOptionalValue("quarkus.http.cors.enabled", Boolean.class)
                 .orElse(false);
         List<String> names = new ArrayList<>(access.allowedHosts().orElse(List.of()));
@@ -37,10 +37,10 @@ class BrowserGuard {
     void check(HttpServerRequest request) {
         // An attacker's name that resolves to loopback would make their page and this service one origin.
         HostAndPort authority = request.authority();
-        if (loopback && authority != null && !isOwn(Ascii.toLowerCase(authority.host()))) {
+        if (hostsAreKnown && authority != null && !isOwn(Ascii.toLowerCase(authority.host()))) {
             throw new Problem(
                     ErrorCode.FORBIDDEN,
-                    "Sluice is on loopback without keys, and was called as " + Problem.quote(authority.host())
+                    "Sluice has no keys, and was called as " + Problem.quote(authority.host())
                             + ". Call it as localhost, or add the name to sluice.auth.allowed-hosts");
         }
         if (isFromAnotherOrigin(request, authority)) {
