@@ -1,0 +1,62 @@
+package dev.sluice.listener;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.smallrye.common.annotation.Identifier;
+import io.smallrye.reactive.messaging.kafka.KafkaRecordBatch;
+import io.smallrye.reactive.messaging.kafka.api.IncomingKafkaRecordBatchMetadata;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.eclipse.microprofile.reactive.messaging.Acknowledgment;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+
+/** The push consumer. Each of its Kafka consumers hands over one poll at a time, and keeps its group while that waits. */
+@Singleton
+class Listener {
+    private final Courier courier;
+    private final Members members;
+
+    /** An outage holds a thread for as long as it lasts, which Vert.x's workers do not allow. */
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setNameFormat("sluice-push-%d")
+            .setDaemon(true)
+            .build());
+
+    Listener(Courier courier, @Identifier(Members.STRATEGY) Members members) {
+        this.courier = courier;
+        this.members = members;
+    }
+
+    @Incoming(ListenerChannel.NAME)
+    @Acknowledgment(Acknowledgment.Strategy.NONE)
+    CompletionStage<Void> push(KafkaRecordBatch<byte[], byte[]> batch) {
+        if (members.isStopping()) {
+            // Never completing keeps the consumer paused until it closes.
+            return new CompletableFuture<>();
+        }
+        Map<TopicPartition, Lease> leases = new HashMap<>();
+        batch.getLatestOffsetRecords()
+                .forEach((partition, last) ->
+                        last.getMetadata(Lease.class).ifPresent(lease -> leases.put(partition, lease)));
+        if (leases.isEmpty()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        @SuppressWarnings("unchecked") // The channel's deserializers give bytes.
+        ConsumerRecords<byte[], byte[]> polled = batch.getMetadata(IncomingKafkaRecordBatchMetadata.class)
+                .orElseThrow()
+                .getRecords();
+        return CompletableFuture.runAsync(() -> courier.deliver(new Poll(polled, leases)), threads);
+    }
+
+    @PreDestroy
+    void close() {
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sluice.listener;
+
+import com.google.common.primitives.Ints;
+import io.smallrye.common.annotation.Identifier;
+import io.smallrye.reactive.messaging.ClientCustomizer;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.eclipse.microprofile.config.Config;
+
+/** Fits the two Kafka channels to {@code sluice.listener.*}. Their fixed attributes are in the application's properties. */
+@Singleton
+class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
+    static final String NAME = "listener";
+    private static final long SMALLEST_POLL = 256 * 1024;
+
+    private final Subscription subscription;
+    private final int bytesPerPoll;
+
+    ListenerChannel(ListenerConfig config, Subscription subscription) {
+        this.subscription = subscription;
+        long share = config.pollSize().asLongValue() / Math.max(1, config.concurrency());
+        this.bytesPerPoll = Ints.saturatedCast(Math.max(SMALLEST_POLL, share));
+    }
+
+    @Produces
+    @Identifier(NAME)
+    Map<String, Object> attributes() {
+        Map<String, Object> attributes = new HashMap<>(subscription.asChannelAttributes());
+        attributes.put("lazy-client", String.valueOf(!subscription.isOn()));
+        // Half, so that only compressed records or several brokers fill a poll's budget.
+        attributes.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, String.valueOf(bytesPerPoll / 2));
+        return attributes;
+    }
+
+    @Override
+    public Map<String, Object> customize(String channel, Config channelConfig, Map<String, Object> client) {
+        if (isListener(channel)) {
+            client.put(ConsumerConfig.CLIENT_ID_CONFIG, "sluice-" + channel.replace('$', '-'));
+            new PollBudget(bytesPerPoll).installIn(client);
+        } else if (channel.equals(DeadLetters.CHANNEL)) {
+            client.remove(ProducerConfig.RETRIES_CONFIG);
+        }
+        return client;
+    }
+
+    /** With concurrency, SmallRye makes copies named {@code listener$1}, {@code listener$2} and so on. */
+    static boolean isListener(String channel) {
+        return channel.equals(NAME) || channel.startsWith(NAME + "$");
+    }
+}

@@ -1,0 +1,94 @@
+package dev.sluice.listener;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.quarkus.runtime.ShutdownEvent;
+import io.smallrye.common.annotation.Identifier;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.reactive.messaging.kafka.KafkaConnectorIncomingConfiguration;
+import io.smallrye.reactive.messaging.kafka.KafkaConsumer;
+import io.smallrye.reactive.messaging.kafka.commit.KafkaCommitHandler;
+import io.vertx.mutiny.core.Vertx;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.BiConsumer;
+import org.jboss.logging.Logger;
+
+/** The channel's commit strategy: it makes a {@link Member} for each consumer, and stops them all at shutdown. */
+@Singleton
+@Identifier(Members.STRATEGY)
+class Members implements KafkaCommitHandler.Factory {
+    static final String STRATEGY = "delivered";
+    private static final Logger LOG = Logger.getLogger(Members.class);
+    private static final Duration COMMIT_INTERVAL = Duration.ofMillis(500);
+    private static final Duration MARGIN = Duration.ofSeconds(2);
+
+    private final ListenerConfig config;
+    private final Subscription subscription;
+    private final List<Member> members = new CopyOnWriteArrayList<>();
+    private final CountDownLatch stopping = new CountDownLatch(1);
+
+    Members(ListenerConfig config, Subscription subscription) {
+        this.config = config;
+        this.subscription = subscription;
+    }
+
+    @Override
+    public KafkaCommitHandler create(
+            KafkaConnectorIncomingConfiguration channel,
+            Vertx vertx,
+            KafkaConsumer<?, ?> consumer,
+            BiConsumer<Throwable, Boolean> reportFailure) {
+        Member member = new Member(consumer, config.timeout().plus(MARGIN));
+        PollBudget.of(consumer.configuration()).reportTo(member);
+        if (subscription.isOn()) {
+            members.add(member);
+            vertx.setPeriodic(COMMIT_INTERVAL.toMillis(), timer -> {
+                if (isStopping()) {
+                    vertx.cancelTimer(timer);
+                } else {
+                    member.commit();
+                }
+            });
+        }
+        return member;
+    }
+
+    List<Member> all() {
+        return members;
+    }
+
+    int partitions() {
+        return members.stream().mapToInt(Member::partitions).sum();
+    }
+
+    boolean isStopping() {
+        return stopping.getCount() == 0;
+    }
+
+    /** Sleeps for the time, or until shutdown begins. */
+    boolean stopsWithin(Duration time) {
+        return Uninterruptibles.awaitUninterruptibly(stopping, time);
+    }
+
+    /** Runs before the connector closes its consumers, and the producer of dead letters. */
+    void stop(@Observes ShutdownEvent event) {
+        stopping.countDown();
+        try {
+            Multi.createFrom()
+                    .iterable(members)
+                    .flatMap(member -> member.stop(config.stopTimeout()).toMulti())
+                    .collect()
+                    .asList()
+                    .await()
+                    .atMost(config.stopTimeout()
+                            .plus(Member.LAST_COMMIT_TIMEOUT)
+                            .plus(MARGIN));
+        } catch (io.smallrye.mutiny.TimeoutException late) {
+            LOG.warn("The listener did not stop in time, so its last records will be delivered again");
+        }
+    }
+}

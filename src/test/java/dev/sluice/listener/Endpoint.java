@@ -1,0 +1,112 @@
+package dev.sluice.listener;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableList;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.sluice.broker.BrokerSettings;
+import dev.sluice.testing.Kafka;
+import dev.sluice.testing.Reply;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToIntFunction;
+
+/** A webhook on a free loopback port, which can be taken down and told how to answer. */
+final class Endpoint implements AutoCloseable {
+    /** A status for requests that are too large to keep. */
+    static final int ACCEPT_AND_FORGET = 202;
+
+    record Request(URI uri, com.sun.net.httpserver.Headers headers, String body, List<JsonNode> records) {}
+
+    private final int port =
+            Integer.parseInt(BrokerSettings.freeAddresses(1).get(0).split(":")[1]);
+    private final List<Request> accepted = new CopyOnWriteArrayList<>();
+    private final AtomicInteger requests = new AtomicInteger();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private volatile ToIntFunction<Request> status = request -> 204;
+    private HttpServer server;
+
+    String url() {
+        return "http://127.0.0.1:" + port;
+    }
+
+    Endpoint up() {
+        try {
+            server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        server.createContext("/", this::answer);
+        server.setExecutor(threads);
+        server.start();
+        return this;
+    }
+
+    void down() {
+        if (server != null) {
+            server.stop(0);
+            server = null;
+        }
+    }
+
+    Endpoint answering(ToIntFunction<Request> status) {
+        this.status = status;
+        return this;
+    }
+
+    int requests() {
+        return requests.get();
+    }
+
+    List<Request> accepted() {
+        return accepted;
+    }
+
+    /** The records of the requests that got a 2xx, as they arrived. */
+    List<JsonNode> records(String topic) {
+        return accepted.stream()
+                .flatMap(request -> request.records().stream())
+                .filter(record -> record.get("topic").asText().equals(topic))
+                .toList();
+    }
+
+    List<JsonNode> awaitRecords(String topic, int count) {
+        return Pushes.patiently().until(() -> records(topic), records -> records.size() >= count);
+    }
+
+    private void answer(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            String body = Kafka.text(exchange.getRequestBody().readAllBytes());
+            Request request = new Request(
+                    exchange.getRequestURI(),
+                    exchange.getRequestHeaders(),
+                    body,
+                    ImmutableList.copyOf(Reply.JSON.readTree(body).get("records")));
+            requests.incrementAndGet();
+            int code = status.applyAsInt(request);
+            if (code / 100 == 2) {
+                if (code != ACCEPT_AND_FORGET) {
+                    accepted.add(request);
+                }
+                exchange.sendResponseHeaders(code, -1);
+                return;
+            }
+            byte[] page = Kafka.bytes("No thanks at " + exchange.getRequestURI());
+            exchange.sendResponseHeaders(code, page.length);
+            exchange.getResponseBody().write(page);
+        }
+    }
+
+    @Override
+    public void close() {
+        down();
+        threads.shutdownNow();
+    }
+}
