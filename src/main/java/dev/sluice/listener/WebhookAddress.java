@@ -50,8 +50,9 @@ final class WebhookAddress {
                 secrets.add(credentials);
             }
         } catch (URISyntaxException | MalformedURLException | IllegalArgumentException malformed) {
-            throw new ConfigurationException("sluice.listener.target is not a valid URL: it needs a host, a valid port if any, and"
-                    + " percent-encoding for spaces and other special characters");
+            throw new ConfigurationException(
+                    "sluice.listener.target is not a valid URL: it needs a host, a valid port if any, and"
+                            + " percent-encoding for spaces and other special characters");
         }
         headers.forEach((name, value) -> {
             try {

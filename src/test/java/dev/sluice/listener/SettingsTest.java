@@ -57,12 +57,14 @@ class SettingsTest {
     })
     void readsAWebhookAddress(String url, String host, int port, boolean tls, String path) {
         assertThat(WebhookAddress.parse(url, Map.of()).newRequest())
-                .extracting(RequestOptions::getHost, RequestOptions::getPort, RequestOptions::isSsl, RequestOptions::getURI)
+                .extracting(
+                        RequestOptions::getHost, RequestOptions::getPort, RequestOptions::isSsl, RequestOptions::getURI)
                 .containsExactly(host, port, tls, path);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"http:///secret", "http://host/a secret", "http://host:secret/", "http://host:99999/secret"})
+    @ValueSource(
+            strings = {"http:///secret", "http://host/a secret", "http://host:secret/", "http://host:99999/secret"})
     void refusesAMalformedAddressWithoutShowingIt(String url) {
         assertThatThrownBy(() -> WebhookAddress.parse(url, Map.of()))
                 .isInstanceOf(ConfigurationException.class)
