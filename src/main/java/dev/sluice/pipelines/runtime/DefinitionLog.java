@@ -1,0 +1,138 @@
+package dev.sluice.pipelines.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Futures;
+import dev.sluice.cluster.ClientSettings;
+import dev.sluice.cluster.InternalNames;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.definition.Pipelines;
+import dev.sluice.pipelines.topology.PipelineTopics;
+import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Problem;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.json.Json;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/**
+ * The topic that remembers each pipeline's {@link Definition}. The first one of a generation holds, so replicas that
+ * start together with different settings agree on which of them is refused.
+ */
+@Singleton
+class DefinitionLog {
+    private final Admin admin;
+    private final ClientSettings clients;
+    private final Pipelines pipelines;
+    private final PipelineTopics topics;
+    private final String topic;
+
+    DefinitionLog(
+            Admin admin, ClientSettings clients, Pipelines pipelines, PipelineTopics topics, InternalNames names) {
+        this.admin = admin;
+        this.clients = clients;
+        this.pipelines = pipelines;
+        this.topics = topics;
+        this.topic = names.of("pipelines");
+    }
+
+    /** Creates the topic if need be. Its id is that of this deployment on this cluster. */
+    Uuid open() {
+        try {
+            return requireNonNull(KafkaProblems.await(
+                                    admin.describeTopics(List.of(topic)).allTopicNames(), KafkaProblems.topic(topic))
+                            .get(topic))
+                    .topicId();
+        } catch (Problem failure) {
+            if (failure.code() == ErrorCode.TOPIC_NOT_FOUND) {
+                topics.create(new NewTopic(topic, Optional.of(1), Optional.empty())
+                        .configs(Map.of(
+                                TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
+                                TopicConfig.RETENTION_MS_CONFIG, "-1",
+                                TopicConfig.RETENTION_BYTES_CONFIG, "-1")));
+            }
+            throw failure;
+        }
+    }
+
+    /**
+     * Gives the pipelines whose generation has not run yet.
+     *
+     * @throws ConfigurationException if a pipeline's settings do not fit its stored results
+     */
+    List<Pipeline> check() {
+        Map<String, Definition> recorded = read();
+        List<Pipeline> unrecorded = new ArrayList<>();
+        for (Pipeline pipeline : pipelines.all()) {
+            Definition earlier = recorded.get(pipeline.name());
+            Optional.ofNullable(earlier)
+                    .flatMap(known -> known.objectionTo(pipeline))
+                    .ifPresent(objection -> {
+                        throw new ConfigurationException(objection);
+                    });
+            if (earlier == null || earlier.generation() < pipeline.generation()) {
+                unrecorded.add(pipeline);
+            }
+        }
+        return unrecorded;
+    }
+
+    void append(List<Pipeline> unrecorded) {
+        if (unrecorded.isEmpty()) {
+            return;
+        }
+        Map<String, Object> settings = clients.common("definitions");
+        settings.put(ProducerConfig.ACKS_CONFIG, "all");
+        settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, ClientSettings.PATIENCE.toMillis());
+        try (Producer<String, String> producer =
+                new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
+            unrecorded.stream()
+                    .map(pipeline -> producer.send(
+                            new ProducerRecord<>(topic, 0, pipeline.name(), Json.encode(Definition.of(pipeline)))))
+                    .toList()
+                    .forEach(Futures::getUnchecked);
+        }
+        check();
+    }
+
+    private Map<String, Definition> read() {
+        Map<String, Definition> newest = new HashMap<>();
+        TopicPartition partition = new TopicPartition(topic, 0);
+        Map<String, Object> settings = clients.consumer("definitions");
+        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 0);
+        try (KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(settings)) {
+            consumer.assign(List.of(partition));
+            long end = requireNonNull(consumer.endOffsets(List.of(partition)).get(partition));
+            while (end > 0 && consumer.position(partition) < end) {
+                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
+                    Definition definition = Json.decodeValue(Buffer.buffer(record.value()), Definition.class);
+                    newest.merge(
+                            definition.name(),
+                            definition,
+                            (first, later) -> later.generation() > first.generation() ? later : first);
+                }
+            }
+        }
+        return newest;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.sluice.pipelines.runtime;
+
+import com.google.common.collect.Maps;
+import dev.sluice.cluster.DeploymentConfig;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.cluster.TopicDirectory;
+import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.definition.Pipelines;
+import dev.sluice.pipelines.topology.Progress;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToLongBiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/** Reads the pipelines' {@link Figures} from the group's committed offsets. Blocks. */
+@Singleton
+class FigureReader {
+    private static final String SUBJECT = "topic of a pipeline";
+
+    private final Admin admin;
+    private final Pipelines pipelines;
+    private final TopicDirectory topics;
+    private final String applicationId;
+
+    FigureReader(Admin admin, Pipelines pipelines, TopicDirectory topics, DeploymentConfig deployment) {
+        this.admin = admin;
+        this.pipelines = pipelines;
+        this.topics = topics;
+        this.applicationId = deployment.applicationId();
+    }
+
+    /** Reads commits before ends, so a lag of zero means that everything written before the call has been counted. */
+    Map<String, Figures> read() {
+        Map<TopicPartition, OffsetAndMetadata> committed = KafkaProblems.await(
+                admin.listConsumerGroupOffsets(applicationId).partitionsToOffsetAndMetadata(),
+                KafkaProblems.group(applicationId));
+        Set<TopicPartition> inputs = pipelines.all().stream()
+                .flatMap(pipeline -> Stream.concat(sourcesOf(pipeline), shufflesOf(pipeline)))
+                .collect(Collectors.toSet());
+        Map<TopicPartition, Long> starts = offsets(inputs, OffsetSpec.earliest());
+        Map<TopicPartition, Long> ends = offsets(inputs, OffsetSpec.latest());
+        ToLongBiFunction<TopicPartition, Long> lag = (partition, next) ->
+                Math.max(0, ends.getOrDefault(partition, 0L) - Math.max(next, starts.getOrDefault(partition, 0L)));
+        Map<String, Figures> figures = new HashMap<>();
+        for (Pipeline pipeline : pipelines.all()) {
+            Map<TopicPartition, Progress> progress = Maps.toMap(
+                    sourcesOf(pipeline).iterator(),
+                    partition -> Progress.committed(pipeline, committed.get(partition)));
+            long records = progress.entrySet().stream()
+                    .mapToLong(place ->
+                            lag.applyAsLong(place.getKey(), place.getValue().get(Progress.Figure.NEXT_OFFSET)))
+                    .sum();
+            long blocks = shufflesOf(pipeline)
+                    .mapToLong(partition -> lag.applyAsLong(
+                            partition,
+                            Optional.ofNullable(committed.get(partition))
+                                    .map(OffsetAndMetadata::offset)
+                                    .orElse(0L)))
+                    .sum();
+            figures.put(pipeline.name(), Figures.of(records + blocks, List.copyOf(progress.values())));
+        }
+        return figures;
+    }
+
+    private Stream<TopicPartition> sourcesOf(Pipeline pipeline) {
+        return partitions(pipeline.source(), topics.require(pipeline.source()).partitions());
+    }
+
+    private Stream<TopicPartition> shufflesOf(Pipeline pipeline) {
+        return partitions(pipeline.shuffleTopic(applicationId), pipeline.counts() ? pipeline.partitions() : 0);
+    }
+
+    private static Stream<TopicPartition> partitions(String topic, int count) {
+        return IntStream.range(0, count).mapToObj(partition -> new TopicPartition(topic, partition));
+    }
+
+    private Map<TopicPartition, Long> offsets(Set<TopicPartition> partitions, OffsetSpec which) {
+        return Maps.transformValues(
+                KafkaProblems.await(
+                        admin.listOffsets(Maps.asMap(partitions, partition -> which))
+                                .all(),
+                        SUBJECT),
+                ListOffsetsResult.ListOffsetsResultInfo::offset);
+    }
+}

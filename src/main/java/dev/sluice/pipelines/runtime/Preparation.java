@@ -1,0 +1,94 @@
+package dev.sluice.pipelines.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import dev.sluice.cluster.DeploymentConfig;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.topology.PipelineTopics;
+import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Problem;
+import jakarta.inject.Singleton;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.Topology;
+
+/** What must hold in the cluster before Streams may start. Each call blocks, and may be repeated. */
+@Singleton
+class Preparation {
+    private final Admin admin;
+    private final PipelineTopics topics;
+    private final DefinitionLog definitions;
+    private final StreamsSettings settings;
+    private final String group;
+    private final String clientIdPrefix;
+
+    Preparation(
+            Admin admin,
+            PipelineTopics topics,
+            DefinitionLog definitions,
+            StreamsSettings settings,
+            DeploymentConfig deployment,
+            Topology topology) {
+        this.admin = admin;
+        this.topics = topics;
+        this.definitions = definitions;
+        this.settings = settings;
+        this.group = deployment.applicationId();
+        String shape = Hashing.sha256()
+                .hashString(topology.describe().toString(), UTF_8)
+                .toString();
+        this.clientIdPrefix = "sluice-pipelines-" + shape.substring(0, 8) + "-";
+    }
+
+    /** Empty while the group has members with another topology, whose task numbers would mean other things. */
+    Optional<StreamsConfig> attempt() {
+        topics.ensureAll();
+        Uuid stateId = definitions.open();
+        List<Pipeline> unrecorded = definitions.check();
+        if (members().stream().anyMatch(member -> !member.clientId().startsWith(clientIdPrefix))) {
+            return Optional.empty();
+        }
+        definitions.append(unrecorded);
+        unrecorded.stream().filter(Pipeline::counts).forEach(this::createShuffleTopic);
+        return Optional.of(settings.of(clientIdPrefix, stateId));
+    }
+
+    /** As Streams would, but only after its consumers had filled the log with warnings that the topic is missing. */
+    private void createShuffleTopic(Pipeline pipeline) {
+        topics.create(new NewTopic(pipeline.shuffleTopic(group), Optional.of(pipeline.partitions()), Optional.empty())
+                .configs(Map.of(
+                        TopicConfig.CLEANUP_POLICY_CONFIG,
+                        TopicConfig.CLEANUP_POLICY_DELETE,
+                        TopicConfig.RETENTION_MS_CONFIG,
+                        "-1",
+                        TopicConfig.RETENTION_BYTES_CONFIG,
+                        "-1",
+                        TopicConfig.SEGMENT_BYTES_CONFIG,
+                        String.valueOf(50 << 20))));
+    }
+
+    private Collection<MemberDescription> members() {
+        try {
+            return requireNonNull(KafkaProblems.await(
+                                    admin.describeConsumerGroups(List.of(group)).all(), KafkaProblems.group(group))
+                            .get(group))
+                    .members();
+        } catch (Problem failure) {
+            if (failure.code() == ErrorCode.GROUP_NOT_FOUND) {
+                return List.of();
+            }
+            throw failure;
+        }
+    }
+}

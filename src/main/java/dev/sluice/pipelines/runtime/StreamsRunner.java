@@ -1,0 +1,230 @@
+package dev.sluice.pipelines.runtime;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.pipelines.definition.Pipelines;
+import dev.sluice.pipelines.runtime.Status.State;
+import dev.sluice.pipelines.topology.PipelineTopics;
+import dev.sluice.pipelines.topology.StreamThreadClients;
+import dev.sluice.problem.Problem;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.LaunchMode;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.StreamsMetadata;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the topology, in place of the extension's producer, which starts Streams before the cluster can be checked and
+ * closes it without a time limit. A thread of its own does the waiting, so the service starts without a broker.
+ */
+@Singleton
+public class StreamsRunner {
+    private static final Logger LOG = Logger.getLogger(StreamsRunner.class);
+    private static final Duration FIRST_RETRY = Duration.ofMillis(25);
+    private static final Duration LAST_RETRY = Duration.ofSeconds(1);
+    private static final Duration TOPIC_CHECK = Duration.ofSeconds(10);
+    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(20);
+
+    private final Topology topology;
+    private final Preparation preparation;
+    private final PipelineTopics topics;
+    private final Restores restores;
+    private final Admin admin;
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private final ThreadReplacement replacement;
+    private final Thread supervisor = new Thread(this::supervise, "sluice-pipelines");
+    private volatile Status beforeStart = new Status(State.STARTING, "Checking topics");
+    private volatile @Nullable String topicFault;
+    private volatile @Nullable KafkaStreams streams;
+    private volatile boolean hasRun;
+    private @Nullable Status logged;
+
+    @ConfigMapping(prefix = "sluice.streams")
+    interface Settings {
+        /** So many thread failures in a row stop the pipelines for good. */
+        @WithDefault("10")
+        int maxFailures();
+    }
+
+    StreamsRunner(
+            Topology topology,
+            Preparation preparation,
+            PipelineTopics topics,
+            Restores restores,
+            Admin admin,
+            Settings settings,
+            MeterRegistry meters) {
+        this.topology = topology;
+        this.preparation = preparation;
+        this.topics = topics;
+        this.restores = restores;
+        this.admin = admin;
+        this.replacement = new ThreadReplacement(settings.maxFailures(), stopping, meters);
+    }
+
+    void start(@Observes StartupEvent event, Pipelines pipelines) {
+        if (!pipelines.all().isEmpty()) {
+            supervisor.setDaemon(true);
+            supervisor.start();
+        }
+    }
+
+    private void supervise() {
+        try {
+            Duration pause = FIRST_RETRY;
+            while (!tryToStart(pause.equals(LAST_RETRY)) && !isStoppedWithin(pause)) {
+                pause = Comparators.min(pause.multipliedBy(2), LAST_RETRY);
+            }
+            while (!isStoppedWithin(TOPIC_CHECK)) {
+                checkTopics();
+            }
+        } catch (ConfigurationException | ConfigException refusal) {
+            beforeStart = new Status(State.FAILED, refusal.getMessage());
+            LOG.error(refusal.getMessage());
+            if (LaunchMode.current() == LaunchMode.NORMAL) {
+                Quarkus.asyncExit(1);
+            }
+        }
+    }
+
+    private boolean tryToStart(boolean overdue) {
+        Status waiting;
+        try {
+            Optional<StreamsConfig> config = preparation.attempt();
+            if (config.isPresent()) {
+                launch(config.get());
+                return true;
+            }
+            waiting = new Status(State.WAITING, "Replicas with other pipelines are still running");
+        } catch (ConfigurationException | ConfigException refusal) {
+            throw refusal;
+        } catch (RuntimeException failure) {
+            waiting = new Status(
+                    State.STARTING,
+                    failure instanceof Problem problem
+                            ? problem.detail()
+                            : Throwables.getRootCause(failure).toString());
+        }
+        if (overdue && !waiting.equals(logged) && stopping.getCount() > 0) {
+            LOG.warnf("The pipelines cannot start yet: %s", waiting.reason());
+            logged = waiting;
+        }
+        beforeStart = waiting;
+        return false;
+    }
+
+    private synchronized void launch(StreamsConfig config) {
+        if (stopping.getCount() == 0) {
+            return;
+        }
+        KafkaStreams created = new KafkaStreams(topology, config, new StreamThreadClients());
+        created.setUncaughtExceptionHandler(replacement);
+        created.setGlobalStateRestoreListener(restores);
+        created.setStateListener((now, before) -> {
+            if (now == KafkaStreams.State.RUNNING) {
+                hasRun = true;
+                restores.clear();
+            }
+        });
+        streams = created;
+        created.start();
+    }
+
+    /** Brings back a topic that was deleted from outside, and notices changed limits. */
+    private void checkTopics() {
+        try {
+            topics.ensureAll();
+            topicFault = null;
+        } catch (Problem failure) {
+            topicFault = failure.code().isTemporary() ? null : failure.detail();
+        }
+    }
+
+    private boolean isStoppedWithin(Duration pause) {
+        return Uninterruptibles.awaitUninterruptibly(stopping, pause);
+    }
+
+    /** The last commit and a clean store spare the next start a restore. Without a broker there is no point waiting. */
+    synchronized void stop(@Observes ShutdownEvent event) {
+        stopping.countDown();
+        KafkaStreams running = streams;
+        if (running != null) {
+            running.close(isClusterReachable() ? CLOSE_PATIENCE : Duration.ZERO);
+        }
+    }
+
+    private boolean isClusterReachable() {
+        try {
+            KafkaProblems.await(
+                    admin.describeCluster(new DescribeClusterOptions().timeoutMs(2_000))
+                            .nodes(),
+                    "the cluster");
+            return true;
+        } catch (Problem unreachable) {
+            return false;
+        }
+    }
+
+    public Status status() {
+        KafkaStreams running = streams;
+        if (running == null) {
+            return beforeStart;
+        }
+        KafkaStreams.State state = running.state();
+        if (state == KafkaStreams.State.ERROR || state == KafkaStreams.State.PENDING_ERROR) {
+            return new Status(State.FAILED, replacement.lastFailure());
+        }
+        if (replacement.isPausing()) {
+            return new Status(State.RECOVERING, replacement.lastFailure());
+        }
+        if (state == KafkaStreams.State.RUNNING) {
+            return new Status(State.RUNNING, null);
+        }
+        if (restores.any()) {
+            return new Status(State.RESTORING, null);
+        }
+        return hasRun ? new Status(State.REBALANCING, null) : new Status(State.STARTING, "Waiting for tasks");
+    }
+
+    /** Whether the tasks have all been running at some time. */
+    boolean hasRun() {
+        return hasRun;
+    }
+
+    /** Names a topic that has gone since the start, and cannot be created again. */
+    Optional<String> topicFault() {
+        return Optional.ofNullable(topicFault);
+    }
+
+    /** Every replica with its partitions, as of the last rebalance. */
+    public Collection<StreamsMetadata> replicas() {
+        KafkaStreams running = streams;
+        try {
+            return running == null ? List.of() : running.metadataForAllStreamsClients();
+        } catch (IllegalStateException | InvalidStateStoreException notRunning) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.sluice.pipelines.runtime;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.streams.errors.MissingSourceTopicException;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces a failed stream thread after a pause that doubles, and gives up when failures do not stop. */
+final class ThreadReplacement implements StreamsUncaughtExceptionHandler {
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+    private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(2);
+
+    private final int mostFailures;
+    private final CountDownLatch stopping;
+    private final AtomicInteger pausing = new AtomicInteger();
+    private final Counter replaced;
+    private volatile @Nullable String lastFailure;
+    private Instant lastFailedAt = Instant.EPOCH;
+    private int failures;
+    private int faults;
+
+    ThreadReplacement(int mostFailures, CountDownLatch stopping, MeterRegistry meters) {
+        this.mostFailures = mostFailures;
+        this.stopping = stopping;
+        this.replaced = meters.counter("sluice.pipeline.thread.failures");
+    }
+
+    @Override
+    public StreamThreadExceptionResponse handle(Throwable failure) {
+        replaced.increment();
+        Optional<Duration> pause = pauseAfter(failure);
+        if (pause.isEmpty()) {
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        }
+        pausing.incrementAndGet();
+        boolean stopped = Uninterruptibles.awaitUninterruptibly(stopping, pause.get());
+        pausing.decrementAndGet();
+        return stopped ? StreamThreadExceptionResponse.SHUTDOWN_CLIENT : StreamThreadExceptionResponse.REPLACE_THREAD;
+    }
+
+    private synchronized Optional<Duration> pauseAfter(Throwable failure) {
+        lastFailure = Throwables.getRootCause(failure).toString();
+        if (Instant.now().isAfter(lastFailedAt.plus(FORGOTTEN_AFTER))) {
+            failures = 0;
+            faults = 0;
+        }
+        lastFailedAt = Instant.now();
+        // A restart mends neither an outage nor a missing topic, so those never count towards giving up.
+        boolean outside = Throwables.getCausalChain(failure).stream()
+                .anyMatch(cause -> cause instanceof RetriableException || cause instanceof MissingSourceTopicException);
+        if (!outside && ++faults >= mostFailures) {
+            return Optional.empty();
+        }
+        Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(failures++, Short.SIZE));
+        return Optional.of(Comparators.min(pause, LONGEST_PAUSE));
+    }
+
+    boolean isPausing() {
+        return pausing.get() > 0;
+    }
+
+    @Nullable
+    String lastFailure() {
+        return lastFailure;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.sluice.pipelines.store;
+
+import com.google.common.primitives.Longs;
+import java.io.File;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+import org.apache.kafka.streams.errors.ProcessorStateException;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompressionType;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/** One partition's RocksDB. One thread writes; others may read inside {@link #whileOpen}. */
+final class Database implements AutoCloseable {
+    private static final int WRITE_BUFFER_BYTES = 16 << 20;
+    private static final int CACHE_BYTES = 16 << 20;
+
+    private final LRUCache cache = new LRUCache(CACHE_BYTES);
+    private final BloomFilter filter = new BloomFilter();
+    private final Options options = new Options()
+            .setCreateIfMissing(true)
+            .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL)
+            .setKeepLogFileNum(1)
+            .setCompressionType(CompressionType.LZ4_COMPRESSION)
+            .setWriteBufferSize(WRITE_BUFFER_BYTES)
+            .setMemtablePrefixBloomSizeRatio(0.05)
+            .setMemtableWholeKeyFiltering(true)
+            .setAllowConcurrentMemtableWrite(false)
+            .setAvoidFlushDuringShutdown(true)
+            .setTableFormatConfig(
+                    new BlockBasedTableConfig().setBlockCache(cache).setFilterPolicy(filter));
+    /** The changelog is the write-ahead log. */
+    private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+
+    private final WriteBatch batch = new WriteBatch();
+    private final ReadWriteLock closing = new ReentrantReadWriteLock();
+    private final byte[] value = new byte[Long.BYTES];
+    private final RocksDB rocks;
+    private boolean open = true;
+
+    /** A call of RocksDB. */
+    interface Call<T> {
+        T run() throws RocksDBException;
+    }
+
+    /** A call of RocksDB without a result. */
+    interface Action {
+        void run() throws RocksDBException;
+    }
+
+    Database(File directory) {
+        rocks = call(() -> RocksDB.open(options, directory.getPath()));
+    }
+
+    static <T> T call(Call<T> call) {
+        try {
+            return call.run();
+        } catch (RocksDBException failure) {
+            throw new ProcessorStateException("The local count store failed", failure);
+        }
+    }
+
+    static void run(Action action) {
+        call(() -> {
+            action.run();
+            return true;
+        });
+    }
+
+    RocksDB rocks() {
+        return rocks;
+    }
+
+    /** Zero for a missing key. Does not see writes that await {@link #apply}. */
+    long number(byte[] key) {
+        return call(() -> rocks.get(key, value)) == RocksDB.NOT_FOUND ? 0 : Longs.fromByteArray(value);
+    }
+
+    /** Null deletes. */
+    void write(byte[] key, byte @Nullable [] content) {
+        run(() -> {
+            if (content == null) {
+                batch.delete(key);
+            } else {
+                batch.put(key, content);
+            }
+        });
+    }
+
+    void apply() {
+        run(() -> rocks.write(unlogged, batch));
+        batch.clear();
+    }
+
+    void flush() {
+        apply();
+        try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
+            run(() -> rocks.flush(waiting));
+        }
+    }
+
+    /** Keeps the native memory from being freed under a reader. Empty once closed. */
+    <T> Optional<T> whileOpen(Supplier<T> reader) {
+        closing.readLock().lock();
+        try {
+            return open ? Optional.of(reader.get()) : Optional.empty();
+        } finally {
+            closing.readLock().unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        closing.writeLock().lock();
+        try {
+            open = false;
+            List.of(rocks, batch, unlogged, options, filter, cache).forEach(AbstractNativeReference::close);
+        } finally {
+            closing.writeLock().unlock();
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.sluice.pipelines.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import dev.sluice.pipelines.definition.Pipeline;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.streams.processor.api.Record;
+
+/** Sends a record that a pipeline cannot process to its dead-letter topic, in the transaction that passes over it. */
+final class DeadLetters {
+    private static final int LONGEST_REASON = 500;
+
+    private DeadLetters() {}
+
+    static void send(Task task, Pipeline pipeline, TopicRules topic, Record<byte[], byte[]> record, String reason) {
+        Headers origin = new RecordHeaders();
+        add(origin, "pipeline", pipeline.name());
+        add(origin, "reason", Ascii.truncate(reason, LONGEST_REASON, "..."));
+        add(origin, "topic", pipeline.source());
+        add(origin, "partition", task.partition());
+        add(origin, "offset", task.offset());
+        add(origin, "timestamp", record.timestamp());
+        Headers all = new RecordHeaders(Iterables.concat(record.headers(), origin));
+        byte[] place = (pipeline.source() + "-" + task.partition() + "@" + task.offset()).getBytes(UTF_8);
+        byte[] key = record.key() == null && topic.compacted() ? place : record.key();
+        if (topic.fits(key, TopicRules.lengthOf(record.value()), all)) {
+            task.send(topic.name(), null, task.now(), key, record.value(), all);
+        } else {
+            add(origin, "contents", "omitted");
+            task.send(topic.name(), null, task.now(), place, new byte[0], origin);
+        }
+    }
+
+    private static void add(Headers headers, String name, Object value) {
+        headers.add("sluice-dead-letter-" + name, value.toString().getBytes(UTF_8));
+    }
+}

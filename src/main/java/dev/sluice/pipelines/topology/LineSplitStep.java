@@ -1,0 +1,38 @@
+package dev.sluice.pipelines.topology;
+
+import dev.sluice.record.Format;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.kafka.streams.processor.api.Record;
+
+/** Writes a record for each word, with the line's key, headers and timestamp. */
+record LineSplitStep(Task task, Words words, Format format, Supplier<TopicRules> target) implements Step {
+    @Override
+    public void process(Record<byte[], byte[]> record, long timestamp) {
+        byte[] text = words.textOf(record.value());
+        if (text == null) {
+            return;
+        }
+        // All of a line's words go, or none: the target's format may refuse any of them.
+        List<byte[]> values = new ArrayList<>();
+        words.split(
+                text,
+                (utf8, offset, length) ->
+                        values.add(Texts.toStored(Arrays.copyOfRange(utf8, offset, offset + length), format)));
+        int longest = 0;
+        for (byte[] value : values) {
+            longest = Math.max(longest, value.length);
+        }
+        if (longest == 0) {
+            return;
+        }
+        TopicRules topic = target.get();
+        topic.check(record, longest, timestamp, task.now());
+        Integer partition = topic.partitionFor(record.key(), task.partition());
+        for (byte[] value : values) {
+            task.send(topic.name(), partition, timestamp, record.key(), value, record.headers());
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.sluice.pipelines.topology;
+
+import java.util.function.Supplier;
+import org.apache.kafka.streams.processor.api.Record;
+
+/** Copies records byte for byte. */
+record PipeStep(Task task, Supplier<TopicRules> target) implements Step {
+    @Override
+    public void process(Record<byte[], byte[]> record, long timestamp) {
+        TopicRules topic = target.get();
+        topic.check(record, TopicRules.lengthOf(record.value()), timestamp, task.now());
+        Integer partition = topic.partitionFor(record.key(), task.partition());
+        task.send(topic.name(), partition, timestamp, record.key(), record.value(), record.headers());
+    }
+}

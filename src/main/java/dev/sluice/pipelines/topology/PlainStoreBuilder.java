@@ -1,0 +1,44 @@
+package dev.sluice.pipelines.topology;
+
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.streams.processor.StateStore;
+import org.apache.kafka.streams.state.StoreBuilder;
+
+/** Builds a store without Streams' caching and metering layers. */
+record PlainStoreBuilder(String name, boolean loggingEnabled, Function<String, StateStore> constructor)
+        implements StoreBuilder<StateStore> {
+    /** Only closed segments are compacted, and a restore reads all the rest. */
+    private static final int SEGMENT_BYTES = 64 << 20;
+
+    @Override
+    public StateStore build() {
+        return constructor.apply(name);
+    }
+
+    @Override
+    public Map<String, String> logConfig() {
+        return Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(SEGMENT_BYTES));
+    }
+
+    @Override
+    public StoreBuilder<StateStore> withCachingEnabled() {
+        throw new UnsupportedOperationException("The store has no cache");
+    }
+
+    @Override
+    public StoreBuilder<StateStore> withCachingDisabled() {
+        return this;
+    }
+
+    @Override
+    public StoreBuilder<StateStore> withLoggingEnabled(Map<String, String> config) {
+        throw new UnsupportedOperationException("The store's changelog is fixed");
+    }
+
+    @Override
+    public StoreBuilder<StateStore> withLoggingDisabled() {
+        throw new UnsupportedOperationException("The store's changelog is fixed");
+    }
+}

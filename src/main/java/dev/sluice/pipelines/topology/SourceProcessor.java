@@ -1,0 +1,77 @@
+package dev.sluice.pipelines.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.topology.Progress.Figure;
+import dev.sluice.record.Misfit;
+import dev.sluice.record.Side;
+import java.util.function.BiFunction;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one pipeline's {@link Step} over one source partition: each record once, and what fails to the dead letters. */
+final class SourceProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+    private final Pipeline pipeline;
+    private final PipelineTopics topics;
+    private final BiFunction<Task, Progress, Step> steps;
+    private @Nullable Running running;
+
+    private record Running(Task task, Progress progress, Step step) {}
+
+    SourceProcessor(Pipeline pipeline, PipelineTopics topics, BiFunction<Task, Progress, Step> steps) {
+        this.pipeline = pipeline;
+        this.topics = topics;
+        this.steps = steps;
+    }
+
+    @Override
+    public void init(ProcessorContext<byte[], byte[]> context) {
+        Task task = new Task(context, this::beforeCommit);
+        Progress progress = new Progress(pipeline, task.metadata());
+        TopicPartition partition = new TopicPartition(pipeline.source(), task.partition());
+        if (progress.isTracked()) {
+            task.worker().rewind(partition, progress.get(Figure.NEXT_OFFSET));
+        } else {
+            progress.raise(Figure.NEXT_OFFSET, task.worker().position(partition));
+        }
+        running = new Running(task, progress, steps.apply(task, progress));
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        Running now = requireNonNull(running);
+        Task task = now.task();
+        task.noteWork();
+        if (!now.progress().advanceOver(task.offset())) {
+            return;
+        }
+        // The source's extractor gives record time if any of its pipelines wants that.
+        long timestamp = pipeline.timestamps() == Pipeline.Timestamps.RECORD ? record.timestamp() : task.now();
+        try {
+            now.step().process(record, timestamp);
+        } catch (Misfit misfit) {
+            now.progress().increment(Figure.DEAD_LETTERS);
+            DeadLetters.send(
+                    task, pipeline, topics.rulesOf(pipeline.deadLetterTopic()), record, misfit.describe(Side.VALUE));
+        }
+    }
+
+    private void beforeCommit() {
+        Running now = requireNonNull(running);
+        now.step().beforeCommit();
+        now.progress().save(now.task().metadata());
+    }
+
+    @Override
+    public void close() {
+        if (running != null) {
+            running.task().close();
+            running.step().close();
+            running = null;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sluice.pipelines.topology;
+
+import com.google.common.base.Utf8;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.record.Misfit;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a topic accepts. A record that the broker refused would abort its transaction again and again, so records are
+ * checked before they are sent.
+ */
+public record TopicRules(
+        String name, int partitions, boolean compacted, int maxBytes, long maxAgeMillis, long maxLeadMillis) {
+    /** For the batch's own header, and for compression that makes a record larger. */
+    private static final int BATCH_OVERHEAD = 160;
+
+    private static final int HEADER_OVERHEAD = 10;
+    private static final int TRANSIT_MILLIS = 30_000;
+
+    /** @throws Misfit if the topic would refuse the record with a value of this length */
+    void check(Record<byte[], byte[]> record, int valueLength, long timestamp, long now) {
+        if (compacted && record.key() == null) {
+            throw refusal("it is compacted, and the record has no key");
+        }
+        if (!fits(record.key(), valueLength, record.headers())) {
+            throw refusal("it takes at most " + maxBytes + " bytes");
+        }
+        if (timestamp - now > maxLeadMillis
+                || now - timestamp > maxAgeMillis - Math.min(TRANSIT_MILLIS, maxAgeMillis / 2)) {
+            throw refusal("the timestamp " + timestamp + " is outside the range that it takes");
+        }
+    }
+
+    boolean fits(byte @Nullable [] key, int valueLength, Headers headers) {
+        long bytes = (long) lengthOf(key) + valueLength;
+        for (Header header : headers.toArray()) {
+            bytes += HEADER_OVERHEAD + Utf8.encodedLength(header.key()) + lengthOf(header.value());
+        }
+        return bytes + bytes / 1_000 + BATCH_OVERHEAD <= maxBytes;
+    }
+
+    /** Null leaves a key to the producer. Keyless records of a source partition stay together, and so in order. */
+    @Nullable
+    Integer partitionFor(byte @Nullable [] key, int sourcePartition) {
+        return key == null ? Integer.valueOf(sourcePartition % partitions) : null;
+    }
+
+    static int lengthOf(byte @Nullable [] bytes) {
+        return bytes == null ? 0 : bytes.length;
+    }
+
+    private Misfit refusal(String reason) {
+        return new Misfit("cannot go to " + KafkaProblems.topic(name) + ": " + reason);
+    }
+}

@@ -1,0 +1,162 @@
+package dev.sluice.pipelines.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.cluster.DeploymentConfig;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.definition.Pipelines;
+import dev.sluice.pipelines.store.CountStore;
+import dev.sluice.pipelines.store.LocalCounts;
+import dev.sluice.record.Format;
+import dev.sluice.record.Formats;
+import dev.sluice.record.Misfit;
+import dev.sluice.record.Side;
+import dev.sluice.record.TopicFormats;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
+import org.apache.kafka.streams.processor.api.ProcessorSupplier;
+import org.apache.kafka.streams.processor.internals.InternalTopicProperties;
+
+/** Builds the one topology from the configured pipelines. Its nodes are named {@code <pipeline>.<role>}. */
+class TopologyProducer {
+    private final Pipelines pipelines;
+    private final PipelineTopics topics;
+    private final TopicFormats formats;
+    private final LocalCounts queries;
+    private final String applicationId;
+    private final SumBudget budget = new SumBudget();
+
+    TopologyProducer(
+            Pipelines pipelines,
+            PipelineTopics topics,
+            TopicFormats formats,
+            LocalCounts queries,
+            DeploymentConfig deployment) {
+        this.pipelines = pipelines;
+        this.topics = topics;
+        this.formats = formats;
+        this.queries = queries;
+        this.applicationId = deployment.applicationId();
+    }
+
+    /** Streams creates such a topic, and deletes its records once they are processed. Only its DSL declares any. */
+    private static final class ShufflingTopology extends Topology {
+        void addShuffleTopic(String name, int partitions) {
+            internalTopologyBuilder.addInternalTopic(name, new InternalTopicProperties(partitions));
+        }
+    }
+
+    /** The stores come first, so that their task directories stay put when a pipeline without state comes or goes. */
+    @Produces
+    @Singleton
+    Topology topology() {
+        ShufflingTopology topology = new ShufflingTopology();
+        pipelines.all().stream().filter(Pipeline::counts).forEach(pipeline -> addTotals(topology, pipeline));
+        pipelines.all().stream()
+                .collect(Collectors.groupingBy(Pipeline::source, TreeMap::new, Collectors.toList()))
+                .forEach((source, readers) -> {
+                    boolean recordTime =
+                            readers.stream().anyMatch(reader -> reader.timestamps() == Pipeline.Timestamps.RECORD);
+                    String node = "source:" + source;
+                    addSource(
+                            topology, node, source, recordTime ? new RecordTime() : new WallclockTimestampExtractor());
+                    readers.forEach(pipeline -> addStep(topology, node, pipeline));
+                });
+        return topology;
+    }
+
+    private void addStep(Topology topology, String source, Pipeline pipeline) {
+        String node = pipeline.name() + "."
+                + switch (pipeline.type()) {
+                    case PIPE -> "copy";
+                    case LINE_SPLIT -> "split";
+                    case WORD_COUNT -> "sum";
+                };
+        BiFunction<Task, Progress, Step> steps = stepsOf(pipeline);
+        addProcessor(topology, node, () -> new SourceProcessor(pipeline, topics, steps), source);
+        if (pipeline.counts()) {
+            addSink(topology, pipeline.name() + ".sums-out", pipeline.shuffleName(), node);
+        } else {
+            addSink(topology, pipeline.name() + ".target", pipeline.target(), node);
+        }
+        addSink(topology, pipeline.name() + ".dead-letters", pipeline.deadLetterTopic(), node);
+    }
+
+    private BiFunction<Task, Progress, Step> stepsOf(Pipeline pipeline) {
+        Supplier<TopicRules> target = () -> topics.rulesOf(pipeline.target());
+        Format sourceFormat = formats.of(pipeline.source(), Side.VALUE, null);
+        Format targetFormat = targetFormats(pipeline).value();
+        return (task, progress) -> switch (pipeline.type()) {
+            case PIPE -> new PipeStep(task, target);
+            case LINE_SPLIT ->
+                new LineSplitStep(task, new Words(pipeline.words(), sourceFormat, progress), targetFormat, target);
+            case WORD_COUNT ->
+                new PartialSumStep(
+                        pipeline,
+                        pipeline.shuffleTopic(applicationId),
+                        task,
+                        progress,
+                        new Words(pipeline.words(), sourceFormat, progress),
+                        budget);
+        };
+    }
+
+    private void addTotals(ShufflingTopology topology, Pipeline pipeline) {
+        String source = pipeline.name() + ".sums-in";
+        String node = pipeline.name() + ".total";
+        Formats target = targetFormats(pipeline);
+        topology.addShuffleTopic(pipeline.shuffleName(), pipeline.partitions());
+        addSource(topology, source, pipeline.shuffleName(), new RecordTime());
+        addProcessor(topology, node, () -> new TotalsProcessor(pipeline, target, queries, budget), source);
+        topology.addStateStore(new PlainStoreBuilder(pipeline.storeName(), true, CountStore::new), node);
+        addSink(topology, pipeline.name() + ".target", pipeline.target(), node);
+    }
+
+    /** Tries them, so that formats which can hold no word or total stop start-up. */
+    private Formats targetFormats(Pipeline pipeline) {
+        Formats target = new Formats(
+                formats.of(pipeline.target(), Side.KEY, null), formats.of(pipeline.target(), Side.VALUE, null));
+        try {
+            if (pipeline.type() != Pipeline.Type.PIPE) {
+                Texts.toStored("word".getBytes(UTF_8), pipeline.counts() ? target.key() : target.value());
+            }
+            if (pipeline.counts()) {
+                Texts.toStored(Long.MAX_VALUE, target.value());
+            }
+        } catch (Misfit misfit) {
+            throw new ConfigurationException("The formats of " + KafkaProblems.topic(pipeline.target())
+                    + " cannot hold what the " + pipeline + " writes: its output " + misfit.getMessage());
+        }
+        return target;
+    }
+
+    private static void addSource(Topology topology, String node, String topic, TimestampExtractor time) {
+        topology.addSource(
+                (AutoOffsetReset) null, node, time, new ByteArrayDeserializer(), new ByteArrayDeserializer(), topic);
+    }
+
+    private static void addProcessor(
+            Topology topology,
+            String node,
+            ProcessorSupplier<byte[], byte[], byte[], byte[]> processors,
+            String parent) {
+        topology.addProcessor(node, processors, parent);
+        topology.addStateStore(new PlainStoreBuilder(Task.hookOf(node), false, CommitHook::new), node);
+    }
+
+    private static void addSink(Topology topology, String node, String topic, String parent) {
+        topology.addSink(node, topic, new ByteArraySerializer(), new ByteArraySerializer(), parent);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.sluice.pipelines.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** What the Processor API does not tell about a stream thread: its consumer, and its commits. Only that thread calls. */
+final class Worker {
+    private static final ThreadLocal<Worker> CURRENT = new ThreadLocal<>();
+    private static final long BACKLOG_RECORDS = 20_000;
+
+    private final Consumer<byte[], byte[]> consumer;
+    private final Queue<Runnable> afterCommit = new ArrayDeque<>();
+
+    Worker(Consumer<byte[], byte[]> consumer) {
+        this.consumer = consumer;
+    }
+
+    static Worker current() {
+        return requireNonNull(CURRENT.get(), "Streams must run with StreamThreadClients");
+    }
+
+    void adoptThread() {
+        CURRENT.set(this);
+    }
+
+    void afterNextCommit(Runnable action) {
+        afterCommit.add(action);
+    }
+
+    void committed() {
+        while (!afterCommit.isEmpty()) {
+            afterCommit.remove().run();
+        }
+    }
+
+    boolean hasBacklog() {
+        return consumer.assignment().stream()
+                        .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
+                        .sum()
+                > BACKLOG_RECORDS;
+    }
+
+    long position(TopicPartition partition) {
+        return consumer.position(partition);
+    }
+
+    /** Safe while a task starts, as its partitions are paused until then. */
+    void rewind(TopicPartition partition, long offset) {
+        if (offset < consumer.position(partition)) {
+            consumer.seek(partition, offset);
+        }
+    }
+}
