@@ -1,0 +1,66 @@
+package dev.sluice.benchmark;
+
+import com.google.common.collect.ImmutableMap;
+import dev.sluice.broker.BrokerSettings;
+import dev.sluice.broker.LocalBroker;
+import dev.sluice.testing.Brokers;
+import dev.sluice.testing.Kafka;
+import dev.sluice.testing.Scratch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.kafka.common.utils.Utils;
+
+/** Runs the named suites, or all of them, against one real broker. */
+public final class Benchmark {
+    private static final Map<String, Suite> SUITES = ImmutableMap.<String, Suite>builder()
+            .put("word-count", WordCountSuites::english)
+            .put("languages", WordCountSuites::otherLanguages)
+            .put("growth", WordCountSuites::growth)
+            .put("pipe", CopySuites::pipe)
+            .put("line-split", CopySuites::lineSplit)
+            .put("latency", new LatencySuite())
+            .put("queries", new QuerySuite())
+            .buildOrThrow();
+
+    private Benchmark() {}
+
+    /** A group of measurements that prints its own table. */
+    @FunctionalInterface
+    interface Suite {
+        void run(Bench bench) throws Exception;
+    }
+
+    static void silenceKafka() {
+        System.setProperty("java.util.logging.manager", "org.jboss.logmanager.LogManager");
+        Logger.getLogger("").setLevel(Level.SEVERE);
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        silenceKafka();
+        Options options;
+        try {
+            options = Options.parse(List.of(arguments), SUITES.keySet());
+        } catch (IllegalArgumentException wrong) {
+            System.err.println(wrong.getMessage() + "\n" + Options.USAGE + "Suites: " + SUITES.keySet());
+            System.exit(2);
+            return;
+        }
+        Path directory = Scratch.directory("benchmark");
+        LocalBroker broker = LocalBroker.start(BrokerSettings.singleNode(Brokers.JARS, directory, true));
+        System.out.printf(
+                "%d cores, Java %s, medians of %d runs, size %s%n",
+                Runtime.getRuntime().availableProcessors(), Runtime.version(), options.runs(), options.size());
+        try (Kafka kafka = new Kafka(broker.address())) {
+            for (String suite : options.suites()) {
+                SUITES.get(suite).run(new Bench(options, kafka));
+            }
+        } finally {
+            broker.kill();
+            Utils.delete(directory.toFile());
+        }
+        System.exit(0);
+    }
+}
