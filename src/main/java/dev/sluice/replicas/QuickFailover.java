@@ -8,7 +8,7 @@ public final class QuickFailover {
     /** Only the classic protocol lets a client choose its session timeout. Brokers allow 6 s and more by default. */
     public static final Map<String, Object> CONSUMER_SETTINGS = Map.of(
             ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic",
-            ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000,
+            ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 6_000,
             ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
 
     private QuickFailover() {}

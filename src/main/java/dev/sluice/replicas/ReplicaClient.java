@@ -19,6 +19,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.apache.kafka.streams.state.HostInfo;
@@ -70,6 +71,11 @@ public class ReplicaClient {
                         .increment());
     }
 
+    /** Whether Kafka lists the replica. It drops a dead one within seconds. */
+    public CompletableFuture<Boolean> isRunning(String replicaId) {
+        return directory.find(replicaId).thenApply(Optional::isPresent);
+    }
+
     private CompletableFuture<ReplicaReply> send(String replicaId, URI address, ReplicaCall call) {
         if (tls.servesHttps() && !address.getScheme().equals("https")) {
             throw unavailable("does not serve HTTPS");
@@ -93,7 +99,7 @@ public class ReplicaClient {
                     if (warnedOf.asMap().putIfAbsent(address, true) == null) {
                         LOG.warnf("The replica at %s did not answer: %s", address, failure);
                     }
-                    return Future.failedFuture(unavailable("did not answer"));
+                    return Future.failedFuture(unavailable("did not answer at its sluice.advertised-address"));
                 })
                 .toCompletionStage()
                 .toCompletableFuture();

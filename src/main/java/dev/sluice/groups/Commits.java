@@ -1,0 +1,65 @@
+package dev.sluice.groups;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+
+/** Offsets that are acknowledged and not yet known to be stored. Used on the consumer's thread alone. */
+final class Commits {
+    private final Consumer<?, ?> consumer;
+    private final Map<TopicPartition, OffsetAndMetadata> pending = new HashMap<>();
+    private boolean underWay;
+    private boolean failing;
+
+    Commits(Consumer<?, ?> consumer) {
+        this.consumer = consumer;
+    }
+
+    void add(Map<TopicPartition, OffsetAndMetadata> offsets) {
+        pending.putAll(offsets);
+    }
+
+    void keepOnly(BiPredicate<TopicPartition, Long> kept) {
+        pending.entrySet()
+                .removeIf(entry -> !kept.test(entry.getKey(), entry.getValue().offset()));
+    }
+
+    /** Does not wait. One commit is under way at a time, and the next holds all that came meanwhile. */
+    void soon() {
+        if (underWay || failing || pending.isEmpty()) {
+            return;
+        }
+        underWay = true;
+        consumer.commitAsync(Map.copyOf(pending), (sent, failure) -> {
+            underWay = false;
+            failing = failure != null;
+            if (!failing) {
+                sent.forEach(pending::remove);
+            }
+        });
+    }
+
+    /** Whether a commit has failed unseen. Only {@link #now} tries again, and it throws the cause. */
+    boolean isFailing() {
+        return failing;
+    }
+
+    /** Waits for Kafka. False when the group is rebalancing: the offsets are kept for partitions that stay. */
+    boolean now() {
+        try {
+            if (!pending.isEmpty()) {
+                consumer.commitSync(Map.copyOf(pending));
+                pending.clear();
+            }
+            failing = false;
+            return true;
+        } catch (RebalanceInProgressException | CommitFailedException rebalancing) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,253 @@
+package dev.sluice.groups;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import dev.sluice.access.Permission;
+import dev.sluice.cluster.ClientSettings;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Problem;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntSupplier;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member of a consumer group, run by a thread of its own for a client that comes and goes. It answers one call at
+ * a time, and between calls fetches the next page and takes part in rebalances.
+ */
+final class Member {
+    /** Long enough for Kafka to drop a dead member of the group. After it, the reply is empty and the join goes on. */
+    private static final Duration JOIN_PATIENCE = Duration.ofSeconds(20);
+    /** How long after a reply a rebalance waits for its token. Without it, a partition that moves repeats the page. */
+    private static final Duration ACKNOWLEDGEMENT_GRACE = Duration.ofSeconds(2);
+
+    private static final Duration END_CHECK_TICK = Duration.ofMillis(3);
+    /** A page of this size goes out while the commit of the one before it is under way. */
+    private static final int LARGE_PAGE_BYTES = 32 * 1024;
+
+    /** What all members share. */
+    record Services(
+            GroupsConfig config,
+            MemberConsumers consumers,
+            Admission admission,
+            Logs logs,
+            Pages pages,
+            IntSupplier pageBytes,
+            UnaryOperator<Duration> allowedWait) {}
+
+    private final String name;
+    private final Call first;
+    private final Token token;
+    private final Services services;
+    private final MemberTopics topics;
+    private final Mailbox mailbox;
+    private final Backlog backlog = new Backlog();
+    private volatile @Nullable GroupReader reader;
+    private volatile boolean ending;
+    private volatile long lag;
+    private @Nullable EndCheck endCheck;
+    private int pageLimit;
+
+    Member(String name, Call first, Token token, Services services) {
+        this.name = name;
+        this.first = first;
+        this.token = token;
+        this.services = services;
+        this.topics = new MemberTopics(token.subscription(), services.config(), services.logs());
+        this.mailbox = new Mailbox(token);
+        mailbox.submit(first);
+    }
+
+    /** Any thread. */
+    void submit(Call call) {
+        mailbox.submit(call);
+        Optional.ofNullable(reader).ifPresent(GroupReader::wakeup);
+    }
+
+    /** Any thread. */
+    void stop() {
+        ending = true;
+    }
+
+    /** Any thread. */
+    long lag() {
+        return lag;
+    }
+
+    /** Serves calls until the member ends. After {@code unlist} has run, none may be submitted. */
+    void run(Runnable unlist) {
+        Problem failure = null;
+        try {
+            serveAll();
+        } catch (FencedInstanceIdException replaced) {
+            // Its client has gone on with another member, so nobody needs to be told.
+        } catch (RuntimeException | Error cause) {
+            failure = problemOf(cause);
+        }
+        unlist.run();
+        mailbox.close(failure);
+    }
+
+    private void serveAll() {
+        Map<TopicPartition, Long> starts = services.admission().admit(first, topics.readBy(first.caller()));
+        boolean replacesMember = !first.token().incarnation().isEmpty();
+        KafkaConsumer<byte[], byte[]> consumer = services.consumers()
+                .create(token.group(), name, services.pageBytes().getAsInt() / 2);
+        try (GroupReader opened =
+                new GroupReader(consumer, backlog, starts, replacesMember, this::awaitAcknowledgement)) {
+            reader = opened;
+            try {
+                while (!ending) {
+                    step(opened);
+                }
+            } finally {
+                ending = true;
+            }
+        }
+    }
+
+    private void step(GroupReader reader) {
+        try {
+            reader.attend();
+            accept(Duration.ZERO);
+            Call call = mailbox.current();
+            if (ending) {
+                return;
+            } else if (call == null) {
+                idle(reader);
+            } else if (call.page() == null) {
+                leave(reader, call);
+            } else {
+                poll(reader, call, call.page());
+            }
+        } catch (WakeupException callArrived) {
+            // The next step takes the call.
+        } catch (Problem | TimeoutException refusal) {
+            mailbox.fail(problemOf(refusal));
+        }
+    }
+
+    /** Takes the next call, if one comes in time, and applies its token. */
+    private void accept(Duration patience) {
+        Call call = mailbox.next(patience);
+        if (call == null) {
+            return;
+        }
+        endCheck = null;
+        GroupReader opened = requireNonNull(reader);
+        if (!opened.topics().stream().allMatch(topic -> call.caller().may(Permission.READ, topic))) {
+            // The caller has lost a grant. Its next poll joins anew, with what the pattern matches for it now.
+            ending = true;
+        } else if (call.token().incarnation().equals(token.incarnation())) {
+            try {
+                opened.commits().add(backlog.acknowledge(call.token().through()));
+            } catch (Problem madeUp) {
+                mailbox.fail(madeUp);
+            }
+        }
+    }
+
+    private void awaitAcknowledgement() {
+        if (!ending && mailbox.current() == null && backlog.awaitsAcknowledgement()) {
+            accept(ACKNOWLEDGEMENT_GRACE.minus(mailbox.sinceReply()));
+        }
+    }
+
+    private void idle(GroupReader reader) {
+        if (!mailbox.isKnownToClient()
+                || mailbox.sinceReply().compareTo(services.config().idleTimeout()) > 0) {
+            ending = true;
+            return;
+        }
+        reader.commitSoon();
+        // The page that is out with the client, and the next.
+        if (reader.topics().isEmpty()
+                || backlog.holds(2 * pageLimit, 2L * services.pageBytes().getAsInt())) {
+            accept(GroupReader.TICK);
+        } else {
+            reader.fetch(GroupReader.TICK);
+        }
+    }
+
+    /** The reply comes once the member has left. */
+    private void leave(GroupReader reader, Call call) {
+        if (reader.commits().now()) {
+            ending = true;
+        } else if (call.isOlderThan(JOIN_PATIENCE)) {
+            throw new Problem(
+                    ErrorCode.CLUSTER_UNAVAILABLE,
+                    "Nothing is committed yet: " + KafkaProblems.group(token.group()) + " is rebalancing");
+        } else {
+            reader.fetch(GroupReader.TICK);
+        }
+    }
+
+    private void poll(GroupReader reader, Call call, PageRequest request) {
+        Set<String> wanted = topics.readBy(call.caller());
+        if (wanted.isEmpty() && !reader.topics().isEmpty()) {
+            // A consumer cannot stay in a group for no topics. The next poll's member waits outside it for a match.
+            ending = true;
+            return;
+        }
+        services.pages().checkFormats(request, wanted);
+        reader.subscribe(wanted);
+        pageLimit = request.limit();
+        int pageBytes = services.pageBytes().getAsInt();
+        boolean filling = !wanted.isEmpty() && !backlog.holds(pageLimit, pageBytes) && reader.fetch(Duration.ZERO);
+        if ((filling && backlog.size() > 0) || !call.equals(mailbox.current())) {
+            return;
+        }
+        lag = backlog.size() + reader.unfetched();
+        if (backlog.size() == 0 || reader.isRebalancing()) {
+            awaitRecords(reader, call, request);
+            return;
+        }
+        byte[] page = services.pages().of(backlog, request, pageBytes, token);
+        if (page.length < LARGE_PAGE_BYTES || reader.commits().isFailing()) {
+            reader.commits().now();
+        } else {
+            reader.commitSoon();
+        }
+        mailbox.answer(page);
+    }
+
+    private void awaitRecords(GroupReader reader, Call call, PageRequest request) {
+        if (!reader.isRebalancing()) {
+            reader.commits().now();
+        }
+        Duration patience = services.allowedWait().apply(request.patience());
+        if (reader.isRebalancing()) {
+            patience = Comparators.max(patience, mailbox.isKnownToClient() ? ClientSettings.PATIENCE : JOIN_PATIENCE);
+        }
+        Duration pause = Comparators.min(patience.minus(call.age().elapsed()), GroupReader.TICK);
+        if (pause.isNegative()) {
+            if (endCheck == null || !endCheck.isFor(reader.assignment())) {
+                endCheck = new EndCheck(services.logs(), token.subscription(), reader.assignment());
+            }
+            if (endCheck.allowsEmptyPage(reader)) {
+                mailbox.answerWithNothing();
+                return;
+            }
+            pause = END_CHECK_TICK;
+        }
+        if (reader.topics().isEmpty()) {
+            accept(pause);
+        } else {
+            reader.fetch(pause);
+        }
+    }
+
+    private Problem problemOf(Throwable failure) {
+        return KafkaProblems.of(failure, KafkaProblems.group(token.group()));
+    }
+}

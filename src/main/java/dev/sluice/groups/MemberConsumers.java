@@ -1,0 +1,47 @@
+package dev.sluice.groups;
+
+import dev.sluice.cluster.ClientSettings;
+import dev.sluice.replicas.QuickFailover;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.RangeAssignor;
+import org.apache.kafka.clients.consumer.RoundRobinAssignor;
+import org.apache.kafka.clients.consumer.StickyAssignor;
+
+/** Makes the Kafka consumer of a member. */
+@Singleton
+class MemberConsumers {
+    /** Kafka picks the first that all members have: an even, sticky one among Sluice's own, else the other clients'. */
+    private static final List<Class<?>> ASSIGNORS = List.of(
+            StickyAssignor.class, RangeAssignor.class, RoundRobinAssignor.class, CooperativeStickyAssignor.class);
+    /** Compressed records grow as they are taken, and only between two takes can their size be checked. */
+    static final int RECORDS_A_TAKE = 64;
+
+    private final ClientSettings clients;
+
+    MemberConsumers(ClientSettings clients) {
+        this.clients = clients;
+    }
+
+    /** A consumer that takes the name of one that is still in the group replaces it, and Kafka fences that one. */
+    KafkaConsumer<byte[], byte[]> create(String group, String memberName, int fetchBytes) {
+        Map<String, Object> settings = clients.consumer("member");
+        settings.putAll(QuickFailover.CONSUMER_SETTINGS);
+        settings.put(ConsumerConfig.GROUP_ID_CONFIG, group);
+        settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, memberName);
+        settings.put(ConsumerConfig.CLIENT_ID_CONFIG, memberName);
+        settings.put(ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, ASSIGNORS);
+        settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, RECORDS_A_TAKE);
+        settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, fetchBytes);
+        settings.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, 60_000);
+        // A waiting fetch holds up whatever else goes to its broker, such as the first fetch of a new partition.
+        settings.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 250);
+        settings.putIfAbsent(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5_000);
+        settings.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+        return new KafkaConsumer<>(settings);
+    }
+}

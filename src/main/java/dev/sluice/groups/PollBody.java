@@ -1,0 +1,87 @@
+package dev.sluice.groups;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.base.Strings;
+import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Parameters;
+import dev.sluice.problem.Problem;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The body of a poll, as it was sent. */
+public record PollBody(
+        @Schema(description = "The topics to read. A token remembers them") @Nullable
+        List<@Nullable String> topics,
+
+        @Schema(description = "In place of topics: an RE2 pattern for whole names") @Nullable
+        String pattern,
+
+        @Schema(
+                description = "Where a new group starts",
+                enumeration = {"earliest", "latest"})
+        @Nullable
+        String from,
+
+        @Schema(description = "At most so many records", defaultValue = "500") @Nullable
+        Long limit,
+
+        @Schema(description = "Milliseconds to wait when there are none", defaultValue = "0")
+        @JsonProperty("wait")
+        @Nullable
+        Long waitMillis,
+
+        @Schema(description = "From the previous reply, whose records it acknowledges") @Nullable
+        String token,
+
+        @Nullable String keyFormat,
+        @Nullable String valueFormat) {
+    private static final int USUAL_LIMIT = 500;
+    private static final int MAX_LIMIT = 10_000;
+    private static final int MAX_WAIT_MILLIS = 60_000;
+
+    private enum From {
+        EARLIEST,
+        LATEST
+    }
+
+    /** Formats may stand in the query, as on reads. */
+    PollBody orFormats(@Nullable String keys, @Nullable String values) {
+        return new PollBody(
+                topics,
+                pattern,
+                from,
+                limit,
+                waitMillis,
+                token,
+                keyFormat == null ? keys : keyFormat,
+                valueFormat == null ? values : valueFormat);
+    }
+
+    Token tokenFor(String group) {
+        if (Strings.isNullOrEmpty(token)) {
+            return Token.newSeat(group, Subscription.of(topics, pattern));
+        }
+        Token given = Token.decode(token, group);
+        if ((topics != null || pattern != null)
+                && !Subscription.of(topics, pattern).equals(given.subscription())) {
+            throw new Problem(
+                    ErrorCode.INVALID_TOKEN,
+                    "The token is for other topics. To change them, leave and poll without a token");
+        }
+        return given;
+    }
+
+    PageRequest page() {
+        boolean latest = from != null && Parameters.choice("from", from, From.class) == From.LATEST;
+        return new PageRequest(
+                Parameters.integer("limit", Objects.toString(limit, null), USUAL_LIMIT, 1, MAX_LIMIT),
+                Duration.ofMillis(
+                        Parameters.integer("wait", Objects.toString(waitMillis, null), 0, 0, MAX_WAIT_MILLIS)),
+                latest && Strings.isNullOrEmpty(token),
+                keyFormat,
+                valueFormat);
+    }
+}
