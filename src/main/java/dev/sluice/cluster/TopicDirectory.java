@@ -15,7 +15,6 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
 
 /**
  * Looks topics up without blocking and without creating them. A topic that was found is remembered briefly; a missing
@@ -23,7 +22,7 @@ import org.apache.kafka.common.config.TopicConfig;
  */
 @Singleton
 public class TopicDirectory {
-    private static final Duration FRESH_FOR = Duration.ofSeconds(2);
+    private static final Duration FRESH_FOR = Duration.ofSeconds(1);
 
     private final Admin admin;
     private final Cache<String, CompletableFuture<TopicInfo>> known = Caffeine.newBuilder()
@@ -41,15 +40,24 @@ public class TopicDirectory {
         return found.isCompletedExceptionally() ? findAfresh(topic) : found;
     }
 
-    public CompletableFuture<TopicInfo> findAfresh(String topic) {
+    private CompletableFuture<TopicInfo> findAfresh(String topic) {
         forget(topic);
         return known.get(topic, this::describe);
     }
 
     /** Blocks. */
     public TopicInfo require(String topic) {
+        return join(find(topic));
+    }
+
+    /** Blocks, and asks the cluster whatever is remembered. */
+    public TopicInfo requireAfresh(String topic) {
+        return join(describe(topic));
+    }
+
+    private static TopicInfo join(CompletableFuture<TopicInfo> lookup) {
         try {
-            return find(topic).join();
+            return lookup.join();
         } catch (CompletionException failure) {
             throw ProblemResponse.problemOf(failure);
         }
@@ -64,14 +72,7 @@ public class TopicDirectory {
         CompletableFuture<Map<String, String>> configs = configsOf(topic);
         return KafkaProblems.later(admin.describeTopics(List.of(topic)).allTopicNames(), subject)
                 .thenApply(descriptions -> requireNonNull(descriptions.get(topic)))
-                .thenCompose(description -> configs.thenApply(values -> new TopicInfo(
-                        topic,
-                        description.topicId(),
-                        description.partitions().size(),
-                        values.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "")
-                                .contains(TopicConfig.CLEANUP_POLICY_COMPACT),
-                        Integer.parseInt(
-                                values.getOrDefault(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, "" + Integer.MAX_VALUE)))));
+                .thenCompose(description -> configs.thenApply(values -> TopicInfo.of(description, values)));
     }
 
     /** Empty where ACLs allow writing but not describing configs; the broker then enforces them alone. */

@@ -53,11 +53,26 @@ public final class RecordWriter {
         return writer;
     }
 
-    /** One record by itself. */
+    /** For {@link #render}. */
+    public static RecordWriter singles() {
+        return new RecordWriter();
+    }
+
     public static byte[] single(ConsumerRecord<byte[], byte[]> record, Formats formats) {
-        RecordWriter writer = new RecordWriter();
-        writer.add(record, formats);
-        return writer.close();
+        return singles().render(record, formats);
+    }
+
+    /** One record by itself. */
+    public byte[] render(ConsumerRecord<byte[], byte[]> record, Formats formats) {
+        add(record, formats);
+        try {
+            json.flush();
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        byte[] written = bytes.toByteArray();
+        bytes.reset();
+        return written;
     }
 
     public void add(ConsumerRecord<byte[], byte[]> record, Formats formats) {
@@ -100,14 +115,6 @@ public final class RecordWriter {
                 json.writeObjectField(member.getKey(), member.getValue());
             }
             json.writeEndObject();
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return close();
-    }
-
-    private byte[] close() {
-        try {
             json.close();
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);

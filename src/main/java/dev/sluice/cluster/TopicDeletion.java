@@ -1,0 +1,4 @@
+package dev.sluice.cluster;
+
+/** A CDI event, fired just before this replica deletes a topic. */
+public record TopicDeletion(String topic) {}

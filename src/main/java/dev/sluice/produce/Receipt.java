@@ -1,0 +1,152 @@
+package dev.sluice.produce;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.problem.Problem;
+import dev.sluice.produce.send.Batch;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the broker has answered to one request so far. It belongs to the request's event loop. */
+final class Receipt {
+    private final String topic;
+    private final boolean keepsEveryOffset;
+    private final RangeSet<Long> writtenIndexes = TreeRangeSet.create();
+    private final Map<Integer, OffsetRange> ranges = new TreeMap<>();
+    private List<Batch.Entry> entries = List.of();
+    private long accepted;
+    private long written;
+    private @Nullable Problem failure;
+
+    /** Other writers' records may lie between the first offset and the last. */
+    private static final class OffsetRange {
+        private long first = Long.MAX_VALUE;
+        private long last = -1;
+        private long count;
+    }
+
+    /** Every offset is kept for a body that is one batch. */
+    Receipt(String topic, boolean keepsEveryOffset) {
+        this.topic = topic;
+        this.keepsEveryOffset = keepsEveryOffset;
+    }
+
+    void accepted(Batch batch) {
+        accepted += batch.entries().size();
+    }
+
+    void answered(Batch batch) {
+        List<Batch.Entry> answers = batch.entries();
+        if (keepsEveryOffset) {
+            entries = answers;
+        } else {
+            addRanges(answers);
+        }
+        if (batch.latestFailure() == null) {
+            markWritten(batch.firstIndex(), answers.size());
+            return;
+        }
+        for (Batch.Entry entry : answers) {
+            Exception reason = entry.failure();
+            if (reason == null) {
+                markWritten(entry.index(), 1);
+            } else if (failure == null) {
+                fail(KafkaProblems.of(reason, KafkaProblems.topic(topic))
+                        .at("Record " + entry.index())
+                        .with("index", entry.index()));
+            }
+        }
+    }
+
+    private void markWritten(long firstIndex, int count) {
+        written += count;
+        writtenIndexes.add(Range.closedOpen(firstIndex, firstIndex + count));
+    }
+
+    private void addRanges(List<Batch.Entry> answers) {
+        int partition = -1;
+        OffsetRange range = null;
+        for (Batch.Entry entry : answers) {
+            if (entry.failure() == null) {
+                if (range == null || entry.partition() != partition) {
+                    partition = entry.partition();
+                    range = ranges.computeIfAbsent(partition, any -> new OffsetRange());
+                }
+                range.first = Math.min(range.first, entry.offset());
+                range.last = Math.max(range.last, entry.offset());
+                range.count++;
+            }
+        }
+    }
+
+    /** The first failure is the one that the caller hears of. */
+    void fail(Problem problem) {
+        if (failure == null) {
+            failure = problem;
+        }
+    }
+
+    /** After an aborted transaction. */
+    void revoke() {
+        written = 0;
+        writtenIndexes.clear();
+    }
+
+    boolean failed() {
+        return failure != null;
+    }
+
+    long accepted() {
+        return accepted;
+    }
+
+    long written() {
+        return written;
+    }
+
+    List<Batch.Entry> entries() {
+        return entries;
+    }
+
+    /** The failure, saying which records are known to be stored. */
+    Problem problem() {
+        List<Map<String, Long>> which = writtenIndexes.asRanges().stream()
+                .<Map<String, Long>>map(
+                        range -> ImmutableMap.of("from", range.lowerEndpoint(), "to", range.upperEndpoint() - 1))
+                .toList();
+        return requireNonNull(failure).with("written", written).with("writtenIndexes", which);
+    }
+
+    String toJson() {
+        StringBuilder json = new StringBuilder(48 + 36 * entries.size())
+                .append("{\"count\":")
+                .append(written);
+        if (keepsEveryOffset) {
+            return appendOffsets(json.append(','), "}").append('}').toString();
+        }
+        StringJoiner list = new StringJoiner(",", ",\"ranges\":[", "]}");
+        ranges.forEach((partition, range) -> list.add("{\"partition\":" + partition + ",\"firstOffset\":" + range.first
+                + ",\"lastOffset\":" + range.last + ",\"count\":" + range.count + "}"));
+        return json.append(list).toString();
+    }
+
+    /** Appends the {@code offsets} member, closing each record's object with the given text. */
+    StringBuilder appendOffsets(StringBuilder json, String closing) {
+        json.append("\"offsets\":[");
+        String separator = "";
+        for (Batch.Entry entry : entries) {
+            json.append(separator).append("{\"partition\":").append(entry.partition());
+            json.append(",\"offset\":").append(entry.offset()).append(closing);
+            separator = ",";
+        }
+        return json.append(']');
+    }
+}

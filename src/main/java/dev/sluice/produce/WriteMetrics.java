@@ -1,0 +1,45 @@
+package dev.sluice.produce;
+
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.problem.Problem;
+import dev.sluice.produce.send.Batch;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.inject.Singleton;
+import org.jboss.logging.Logger;
+
+/** Counts what became of the records that were sent. */
+@Singleton
+class WriteMetrics {
+    private static final Logger LOG = Logger.getLogger(WriteMetrics.class);
+
+    private final Counter written;
+    private final Counter bytes;
+    private final Counter failed;
+    private final Counter lost;
+
+    WriteMetrics(MeterRegistry meters) {
+        written = meters.counter("sluice.writes.records");
+        bytes = meters.counter("sluice.writes.bytes");
+        failed = meters.counter("sluice.writes.failures");
+        lost = meters.counter("sluice.writes.lost");
+    }
+
+    void answered(Batch batch) {
+        int failures =
+                batch.latestFailure() == null ? 0 : batch.failures().entries().size();
+        written.increment(batch.entries().size() - failures);
+        bytes.increment((double) batch.bytes());
+        if (failures > 0) {
+            failed.increment(failures);
+        }
+    }
+
+    /** For records whose caller got a 202, and so never hears of the failure. */
+    void lost(String topic, long records, Problem reason) {
+        lost.increment((double) records);
+        LOG.errorf(
+                "%d accepted records for %s may not be stored. %s",
+                records, KafkaProblems.topic(topic), reason.detail());
+    }
+}

@@ -1,0 +1,9 @@
+package dev.sluice.produce;
+
+import dev.sluice.produce.send.BatchChannel;
+import jakarta.inject.Singleton;
+
+/** What all writes share. */
+@Singleton
+record WritePath(
+        BatchChannel channel, WriteMemory memory, TopicPlugins plugins, WriteMetrics metrics, Redelivery redelivery) {}
