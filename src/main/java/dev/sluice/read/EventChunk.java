@@ -1,0 +1,68 @@
+package dev.sluice.read;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.vertx.core.buffer.Buffer;
+import java.io.ByteArrayOutputStream;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Server-sent events on their way to one tail. A record's event has the cursor behind it as its id. */
+final class EventChunk implements Scan.Sink {
+    /** A cursor grows with the partitions; past this many, only a chunk's end has an id. */
+    private static final int WIDEST_CURSOR_PER_EVENT = 256;
+
+    private static final byte[] ID = "id: ".getBytes(US_ASCII);
+    private static final byte[] DATA = "data: ".getBytes(US_ASCII);
+
+    private final Function<ConsumerRecord<byte[], byte[]>, byte[]> json;
+    private final long capacity;
+    private final ByteArrayOutputStream events = new ByteArrayOutputStream();
+    private boolean lacksId;
+
+    EventChunk(Function<ConsumerRecord<byte[], byte[]>, byte[]> json, long capacity) {
+        this.json = json;
+        this.capacity = capacity;
+    }
+
+    /** A comment, with an id that keeps the client's place while no record passes. */
+    static Buffer heartbeat(Cursor cursor) {
+        return Buffer.buffer(": heartbeat\nid: " + cursor + "\n\n");
+    }
+
+    static Buffer named(String event, String json) {
+        return Buffer.buffer("event: " + event + "\ndata: " + json + "\n\n");
+    }
+
+    @Override
+    public void add(ConsumerRecord<byte[], byte[]> record, Cursor cursor) {
+        lacksId = cursor.width() > WIDEST_CURSOR_PER_EVENT;
+        if (!lacksId) {
+            events.writeBytes(ID);
+            events.writeBytes(cursor.spell());
+            events.write('\n');
+        }
+        byte[] data = json.apply(record);
+        int start = 0;
+        // Only white space inside an embedded JSON value can break the line; the client joins the parts again.
+        for (int at = 0; at <= data.length; at++) {
+            if (at == data.length || data[at] == '\n' || data[at] == '\r') {
+                events.writeBytes(DATA);
+                events.write(data, start, at - start);
+                events.write('\n');
+                start = at + 1;
+            }
+        }
+        events.write('\n');
+    }
+
+    @Override
+    public boolean isFull() {
+        return events.size() >= capacity;
+    }
+
+    Buffer finish(Cursor cursor) {
+        Buffer chunk = Buffer.buffer(events.toByteArray());
+        return lacksId ? chunk.appendBuffer(heartbeat(cursor)) : chunk;
+    }
+}

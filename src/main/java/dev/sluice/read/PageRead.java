@@ -1,0 +1,121 @@
+package dev.sluice.read;
+
+import dev.sluice.record.RecordWriter;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One call for a page. While it has no records and time is left, it waits on the feed, holding no thread or consumer. */
+final class PageRead implements Follower, Scan.Sink {
+    private final Reads reads;
+    private final Query query;
+    private final int limit;
+    private final long maxBytes;
+    private final RecordWriter page = RecordWriter.page();
+    private final CompletableFuture<byte[]> reply = new CompletableFuture<>();
+    private final Map<Integer, Long> heads = new HashMap<>();
+    private int records;
+    private long missed;
+    private long scanned;
+    /** Set while it waits. */
+    private @Nullable Scan waitingAt;
+
+    private boolean following;
+    private boolean mayWait;
+
+    PageRead(Reads reads, Query query, int limit) {
+        this.reads = reads;
+        this.query = query;
+        this.limit = limit;
+        this.maxBytes = reads.config().maxPageSize().asLongValue();
+    }
+
+    synchronized CompletableFuture<byte[]> start(int waitMillis) {
+        mayWait = waitMillis > 0;
+        if (mayWait) {
+            long timer = reads.vertx().setTimer(waitMillis, due -> release());
+            var unused = reply.whenComplete((json, failure) -> {
+                reads.vertx().cancelTimer(timer);
+                reads.feed().leave(query.topic(), this);
+            });
+        }
+        read(query);
+        return reply;
+    }
+
+    private void read(Query next) {
+        waitingAt = null;
+        var unused = reads.readers().scan(next, this).thenAccept(this::scanned).exceptionally(failure -> {
+            reply.completeExceptionally(failure);
+            return null;
+        });
+    }
+
+    private synchronized void scanned(Scan scan) {
+        missed += scan.missed();
+        scanned += scan.scanned();
+        if (records > 0 || missed > 0 || !scan.end() || !mayWait) {
+            answer(scan);
+            return;
+        }
+        waitingAt = scan;
+        if (!following) {
+            following = true;
+            reads.feed().follow(query.topic(), this);
+        }
+        readIfBehind();
+    }
+
+    @Override
+    public synchronized void arrived(Arrival arrival) {
+        arrival.stretches().forEach(stretch -> heads.put(stretch.partition(), stretch.to()));
+        readIfBehind();
+    }
+
+    private void readIfBehind() {
+        if (waitingAt != null && waitingAt.cursor().isBefore(heads)) {
+            read(query.from(waitingAt.cursor()));
+        }
+    }
+
+    @Override
+    public synchronized void lostTrack() {
+        heads.clear();
+        if (waitingAt != null) {
+            read(query.from(waitingAt.cursor()));
+        }
+    }
+
+    /** Looks once more, so that an empty page is true, and a cluster that went down meanwhile is a 503. */
+    @Override
+    public synchronized void release() {
+        mayWait = false;
+        lostTrack();
+    }
+
+    private void answer(Scan scan) {
+        Map<String, Object> members = new LinkedHashMap<>();
+        members.put("cursor", scan.cursor().toString());
+        members.put("end", scan.end());
+        members.put("scanned", scanned);
+        members.put("remaining", scan.remaining());
+        if (missed > 0) {
+            members.put("missed", missed);
+        }
+        reply.complete(page.finish(members));
+    }
+
+    @Override
+    public void add(ConsumerRecord<byte[], byte[]> record, Cursor cursor) {
+        page.add(record, query.formats());
+        records++;
+    }
+
+    @Override
+    public boolean isFull() {
+        return records >= limit || page.size() >= maxBytes;
+    }
+}

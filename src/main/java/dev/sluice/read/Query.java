@@ -1,0 +1,24 @@
+package dev.sluice.read;
+
+import dev.sluice.record.Formats;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a read or a tail asks for.
+ *
+ * @param cursor comes before the start and the partitions
+ * @param partitions empty for all
+ */
+record Query(
+        String topic,
+        @Nullable Cursor cursor,
+        Start start,
+        Set<Integer> partitions,
+        Formats formats,
+        RecordFilter filter) {
+
+    Query from(Cursor next) {
+        return new Query(topic, next, start, partitions, formats, filter);
+    }
+}

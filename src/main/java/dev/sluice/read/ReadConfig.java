@@ -1,0 +1,33 @@
+package dev.sluice.read;
+
+import io.quarkus.runtime.configuration.MemorySize;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.time.Duration;
+
+/** Limits on reads and live tails. */
+@ConfigMapping(prefix = "sluice.reads")
+interface ReadConfig {
+    /** A page ends with the record that takes it past this size. */
+    @WithDefault("4M")
+    MemorySize maxPageSize();
+
+    /** How long one call looks for records that pass its filters. */
+    @WithDefault("1s")
+    Duration maxScanTime();
+
+    /** Kafka consumers, and so pages read at once. */
+    @WithDefault("8")
+    int readers();
+
+    /** Live tails and waiting reads, together. */
+    @WithDefault("2000")
+    int maxTails();
+
+    /** The memory for pages that clients have not taken yet, and as much again for tails. */
+    @WithDefault("32M")
+    MemorySize unsentMemory();
+
+    @WithDefault("10s")
+    Duration heartbeat();
+}

@@ -1,0 +1,115 @@
+package dev.sluice.read;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import dev.sluice.access.Access;
+import dev.sluice.access.Permission;
+import dev.sluice.problem.Parameters;
+import dev.sluice.record.Formats;
+import dev.sluice.record.TopicFormats;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Collectors;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+
+@Path("/api/topics/{topic}/records")
+@Tag(name = "Records")
+public class ReadResource {
+    private static final List<String> PARAMETERS =
+            List.of("from", "partition", "cursor", "limit", "wait", "key", "contains", "keyFormat", "valueFormat");
+    private static final int DEFAULT_LIMIT = 500;
+    private static final int MAX_LIMIT = 10_000;
+    private static final int MAX_WAIT_MILLIS = 60_000;
+    private static final String EXAMPLE =
+            "{\"records\":[{\"topic\":\"orders\",\"partition\":0,\"offset\":7,\"timestamp\":1700000000000,"
+                    + "\"key\":\"order-7\",\"value\":{\"total\":1.10},\"headers\":[]}],\"cursor\":\"...\",\"end\":true,\"scanned\":1,\"remaining\":0}";
+
+    private final Access access;
+    private final TopicFormats formats;
+    private final Reads reads;
+    private final UnsentPages unsent;
+
+    ReadResource(Access access, TopicFormats formats, Reads reads, UnsentPages unsent) {
+        this.access = access;
+        this.formats = formats;
+        this.reads = reads;
+        this.unsent = unsent;
+    }
+
+    @GET
+    @Operation(summary = "Read a page of records, or with Accept: text/event-stream follow the topic")
+    @Parameter(name = "from", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.STRING), example = "earliest")
+    @Parameter(
+            name = "partition",
+            in = ParameterIn.QUERY,
+            schema = @Schema(type = SchemaType.ARRAY, implementation = Integer.class))
+    @Parameter(name = "cursor", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.STRING))
+    @Parameter(name = "limit", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.INTEGER), example = "500")
+    @Parameter(
+            name = "wait",
+            in = ParameterIn.QUERY,
+            schema = @Schema(type = SchemaType.INTEGER),
+            description = "Milliseconds")
+    @Parameter(name = "key", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.STRING))
+    @Parameter(name = "contains", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.STRING))
+    @Parameter(name = "keyFormat", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.STRING), example = "auto")
+    @Parameter(
+            name = "valueFormat",
+            in = ParameterIn.QUERY,
+            schema = @Schema(type = SchemaType.STRING),
+            example = "auto")
+    @APIResponse(responseCode = "200", content = @Content(mediaType = MediaType.APPLICATION_JSON, example = EXAMPLE))
+    public CompletionStage<Void> read(@RestPath String topic, RoutingContext call) {
+        access.callerOf(call).require(Permission.READ, topic);
+        HttpServerRequest request = call.request();
+        Query query = queryOf(topic, request);
+        int limit = Parameters.integer("limit", request.getParam("limit"), DEFAULT_LIMIT, 1, MAX_LIMIT);
+        int wait = Parameters.integer("wait", request.getParam("wait"), 0, 0, MAX_WAIT_MILLIS);
+        if (Ascii.toLowerCase(Strings.nullToEmpty(request.getHeader("Accept")))
+                .contains(MediaType.SERVER_SENT_EVENTS)) {
+            String resumeAt = request.getHeader("Last-Event-ID");
+            return Tail.open(
+                    reads,
+                    Strings.isNullOrEmpty(resumeAt) ? query : query.from(Cursor.parse(topic, resumeAt)),
+                    new EventStream(call));
+        }
+        return Future.fromCompletionStage(new PageRead(reads, query, limit).start(wait), Vertx.currentContext())
+                .andThen(read -> {
+                    if (read.succeeded()) {
+                        unsent.send(read.result(), call.response());
+                    }
+                })
+                .<Void>mapEmpty()
+                .toCompletionStage();
+    }
+
+    private Query queryOf(String topic, HttpServerRequest request) {
+        Parameters.allowOnly(request, PARAMETERS);
+        Formats chosen = formats.of(topic, request.getParam("keyFormat"), request.getParam("valueFormat"));
+        String cursor = request.getParam("cursor");
+        return new Query(
+                topic,
+                Strings.isNullOrEmpty(cursor) ? null : Cursor.parse(topic, cursor),
+                Start.parse(request.getParam("from")),
+                request.params().getAll("partition").stream()
+                        .map(partition -> Parameters.integer("partition", partition, 0, 0, Integer.MAX_VALUE))
+                        .collect(Collectors.toSet()),
+                chosen,
+                RecordFilter.of(request.getParam("key"), request.getParam("contains"), chosen));
+    }
+}

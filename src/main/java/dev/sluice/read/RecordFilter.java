@@ -1,0 +1,60 @@
+package dev.sluice.read;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Problem;
+import dev.sluice.record.BasicFormat;
+import dev.sluice.record.Format;
+import dev.sluice.record.Formats;
+import dev.sluice.record.Misfit;
+import dev.sluice.record.Side;
+import java.util.Arrays;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code key} and {@code contains} parameters.
+ *
+ * @param key the stored bytes of the wanted key
+ * @param contains the wanted UTF-8, a character for each byte, so that values need no decoding
+ */
+record RecordFilter(byte @Nullable [] key, @Nullable String contains, Format valueFormat) {
+    /** Bounds the cost of a search in one value. */
+    private static final int LONGEST_TEXT = 1_000;
+
+    static RecordFilter of(@Nullable String key, @Nullable String contains, Formats formats) {
+        if (contains != null && contains.length() > LONGEST_TEXT) {
+            throw new Problem(ErrorCode.LIMIT_EXCEEDED, "contains may have at most " + LONGEST_TEXT + " characters");
+        }
+        try {
+            return new RecordFilter(
+                    key == null ? null : formats.key().fromText(key.getBytes(UTF_8)),
+                    contains == null ? null : new String(contains.getBytes(UTF_8), ISO_8859_1),
+                    formats.value());
+        } catch (Misfit misfit) {
+            throw Problem.invalidRequest(misfit.describe(Side.KEY));
+        }
+    }
+
+    boolean passes(ConsumerRecord<byte[], byte[]> record) {
+        if (key != null && !Arrays.equals(key, record.key())) {
+            return false;
+        }
+        return contains == null
+                || (record.value() != null && new String(searched(record.value()), ISO_8859_1).contains(contains));
+    }
+
+    /** A number or an object is searched as the reader sees it. */
+    private byte[] searched(byte[] stored) {
+        if (valueFormat instanceof BasicFormat && valueFormat != BasicFormat.LONG) {
+            return stored;
+        }
+        try {
+            return valueFormat.show(stored).bytes();
+        } catch (Misfit misfit) {
+            return stored;
+        }
+    }
+}

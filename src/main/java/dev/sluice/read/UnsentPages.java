@@ -1,0 +1,40 @@
+package dev.sluice.read;
+
+import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Problem;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.buffer.Unpooled;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerResponse;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.MediaType;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Sends pages, and bounds the memory of those that slow clients have not taken yet. */
+@Singleton
+class UnsentPages {
+    private final long limit;
+    private final AtomicLong unsent = new AtomicLong();
+    private final Counter bytesRead;
+
+    UnsentPages(ReadConfig config, MeterRegistry meters) {
+        this.limit = config.unsentMemory().asLongValue();
+        this.bytesRead = meters.counter("sluice.reads.bytes");
+    }
+
+    @SuppressWarnings("deprecation") // The only way to hand Vert.x 4 an array without copying it.
+    void send(byte[] page, HttpServerResponse response) {
+        // A page that fits the socket's buffer is never held, so small reads go on working.
+        if (unsent.get() > limit && page.length > 16 * 1024) {
+            throw new Problem(
+                    ErrorCode.OVERLOADED,
+                    "Pages that other clients have not taken fill " + limit + " bytes (sluice.reads.unsent-memory)");
+        }
+        unsent.addAndGet(page.length);
+        bytesRead.increment(page.length);
+        response.putHeader("Content-Type", MediaType.APPLICATION_JSON)
+                .end(Buffer.buffer(Unpooled.wrappedBuffer(page)))
+                .onComplete(over -> unsent.addAndGet(-page.length));
+    }
+}
