@@ -3,7 +3,6 @@ package dev.sluice.legacy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
-import com.google.common.io.ByteStreams;
 import dev.sluice.access.Access;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Parameters;
@@ -16,8 +15,6 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -57,13 +54,11 @@ public class TranslateResource {
                     String client,
             @Context RoutingContext request,
             @Context HttpHeaders headers,
-            InputStream body)
-            throws IOException {
+            byte[] file) {
         // No topic is touched, so any caller may.
         access.callerOf(request);
         Parameters.allowOnly(request.request(), List.of("client"));
         Client kind = Parameters.choice("client", Strings.nullToEmpty(client), Client.class);
-        byte[] file = ByteStreams.limit(body, maxFileSize + 1).readAllBytes();
         if (file.length > maxFileSize) {
             throw new Problem(
                     ErrorCode.BODY_TOO_LARGE,

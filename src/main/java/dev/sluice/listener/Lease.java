@@ -35,10 +35,10 @@ final class Lease {
         unsettled += records;
     }
 
-    /** The record was delivered or dead-lettered, as were all before it. */
-    synchronized void settle(long offset) {
-        unsettled--;
-        settledUpTo = offset + 1;
+    /** The next records were delivered or dead-lettered. */
+    synchronized void settle(int records, long lastOffset) {
+        unsettled -= records;
+        settledUpTo = lastOffset + 1;
     }
 
     /**

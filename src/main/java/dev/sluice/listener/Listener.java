@@ -2,18 +2,13 @@ package dev.sluice.listener;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.smallrye.common.annotation.Identifier;
-import io.smallrye.reactive.messaging.kafka.KafkaRecordBatch;
-import io.smallrye.reactive.messaging.kafka.api.IncomingKafkaRecordBatchMetadata;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.common.TopicPartition;
 import org.eclipse.microprofile.reactive.messaging.Acknowledgment;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 
@@ -36,23 +31,12 @@ class Listener {
 
     @Incoming(ListenerChannel.NAME)
     @Acknowledgment(Acknowledgment.Strategy.NONE)
-    CompletionStage<Void> push(KafkaRecordBatch<byte[], byte[]> batch) {
+    CompletionStage<Void> push(List<Run> runs) {
         if (members.isStopping()) {
             // Never completing keeps the consumer paused until it closes.
             return new CompletableFuture<>();
         }
-        Map<TopicPartition, Lease> leases = new HashMap<>();
-        batch.getLatestOffsetRecords()
-                .forEach((partition, last) ->
-                        last.getMetadata(Lease.class).ifPresent(lease -> leases.put(partition, lease)));
-        if (leases.isEmpty()) {
-            return CompletableFuture.completedFuture(null);
-        }
-        @SuppressWarnings("unchecked") // The channel's deserializers give bytes.
-        ConsumerRecords<byte[], byte[]> polled = batch.getMetadata(IncomingKafkaRecordBatchMetadata.class)
-                .orElseThrow()
-                .getRecords();
-        return CompletableFuture.runAsync(() -> courier.deliver(new Poll(polled, leases)), threads);
+        return CompletableFuture.runAsync(() -> courier.deliver(new Poll(runs)), threads);
     }
 
     @PreDestroy

@@ -1,5 +1,6 @@
 package dev.sluice.listener;
 
+import com.google.common.base.Joiner;
 import com.google.common.primitives.Ints;
 import io.smallrye.common.annotation.Identifier;
 import io.smallrye.reactive.messaging.ClientCustomizer;
@@ -41,6 +42,11 @@ class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
         if (isListener(channel)) {
             client.put(ConsumerConfig.CLIENT_ID_CONFIG, "sluice-" + channel.replace('$', '-'));
             new PollBudget(bytesPerPoll).installIn(client);
+            client.compute(
+                    ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG,
+                    (key, theirs) -> Joiner.on(',')
+                            .skipNulls()
+                            .join(PollBudget.Trimmer.class.getName(), theirs, Bundler.class.getName()));
         } else if (channel.equals(DeadLetters.CHANNEL)) {
             client.remove(ProducerConfig.RETRIES_CONFIG);
         }

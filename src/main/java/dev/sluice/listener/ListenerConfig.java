@@ -47,7 +47,7 @@ interface ListenerConfig {
     @WithDefault("2000")
     int batchRecords();
 
-    @WithDefault("512K")
+    @WithDefault("256K")
     MemorySize batchSize();
 
     /** The bytes of records that one poll of every consumer may return, together. */

@@ -9,6 +9,7 @@ import io.smallrye.reactive.messaging.kafka.commit.KafkaCommitHandler;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -18,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -28,7 +30,7 @@ import org.jboss.logging.Logger;
  * attempts, so that the next holder neither repeats nor overtakes a batch. SmallRye's strategies close the consumer
  * over a slow record, or commit for partitions that have moved.
  */
-final class Member implements KafkaCommitHandler, PollBudget.Observer {
+final class Member implements KafkaCommitHandler {
     private static final Logger LOG = Logger.getLogger(Member.class);
     static final Duration LAST_COMMIT_TIMEOUT = Duration.ofSeconds(3);
 
@@ -107,16 +109,6 @@ final class Member implements KafkaCommitHandler, PollBudget.Observer {
         });
     }
 
-    /** Called with the last record of each partition in a batch. */
-    @Override
-    public <K, V> Uni<IncomingKafkaRecord<K, V>> received(IncomingKafkaRecord<K, V> record) {
-        Lease lease = leases.get(new TopicPartition(record.getTopic(), record.getPartition()));
-        if (lease != null) {
-            record.injectMetadata(lease);
-        }
-        return Uni.createFrom().item(record);
-    }
-
     /** Progress is kept in the leases, since a poll may be delivered in part. */
     @Override
     public <K, V> Uni<Void> handle(IncomingKafkaRecord<K, V> record) {
@@ -135,16 +127,18 @@ final class Member implements KafkaCommitHandler, PollBudget.Observer {
         release(partitions, longestAttempt);
     }
 
-    @Override
-    public void kept(TopicPartition partition, int records) {
+    Run polled(TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> records) {
         Lease lease = leases.get(partition);
-        if (lease != null) {
-            lease.polled(records);
+        if (lease == null) {
+            // Shutdown has released it.
+            lease = new Lease(this);
+            lease.end();
         }
+        lease.polled(records.size());
+        return new Run(partition, lease, records);
     }
 
-    @Override
-    public void putBack(TopicPartition partition, long firstOffset) {
+    void putBack(TopicPartition partition, long firstOffset) {
         consumer.unwrap().seek(partition, firstOffset);
     }
 

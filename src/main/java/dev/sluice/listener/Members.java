@@ -43,7 +43,7 @@ class Members implements KafkaCommitHandler.Factory {
             KafkaConsumer<?, ?> consumer,
             BiConsumer<Throwable, Boolean> reportFailure) {
         Member member = new Member(consumer, config.timeout().plus(MARGIN));
-        PollBudget.of(consumer.configuration()).reportTo(member);
+        PollBudget.of(consumer.configuration()).belongTo(member);
         if (subscription.isOn()) {
             members.add(member);
             vertx.setPeriodic(COMMIT_INTERVAL.toMillis(), timer -> {

@@ -4,25 +4,29 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 
 /** The records of one poll, with the leases under which they were read. */
 final class Poll {
     private final List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-    private final Map<TopicPartition, Lease> leases;
+    private final Map<TopicPartition, Lease> leases = new HashMap<>();
+    private final Member member;
 
-    /** @param leases at least one; records of other partitions are dropped */
-    Poll(ConsumerRecords<byte[], byte[]> polled, Map<TopicPartition, Lease> leases) {
-        this.leases = leases;
-        leases.keySet().forEach(partition -> records.addAll(polled.records(partition)));
+    /** Takes at least one run. */
+    Poll(List<Run> runs) {
+        member = runs.get(0).lease().holder();
+        for (Run run : runs) {
+            leases.put(run.partition(), run.lease());
+            records.addAll(run.records());
+        }
     }
 
     Member member() {
-        return leases.values().iterator().next().holder();
+        return member;
     }
 
     List<ConsumerRecord<byte[], byte[]>> records() {
@@ -38,7 +42,18 @@ final class Poll {
     }
 
     void settle(List<ConsumerRecord<byte[], byte[]>> some) {
-        some.forEach(record -> leaseOf(record).settle(record.offset()));
+        int start = 0;
+        for (int end = 1; end <= some.size(); end++) {
+            ConsumerRecord<byte[], byte[]> last = some.get(end - 1);
+            if (end == some.size() || !inOnePartition(last, some.get(end))) {
+                leaseOf(last).settle(end - start, last.offset());
+                start = end;
+            }
+        }
+    }
+
+    private static boolean inOnePartition(ConsumerRecord<?, ?> a, ConsumerRecord<?, ?> b) {
+        return a.partition() == b.partition() && a.topic().equals(b.topic());
     }
 
     private Lease leaseOf(ConsumerRecord<byte[], byte[]> record) {

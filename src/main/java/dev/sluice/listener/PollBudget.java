@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -27,15 +26,8 @@ final class PollBudget {
     private static final String SETTING = "sluice.poll.budget";
     private static final byte[] NOT_KEPT = new byte[0];
 
-    /** Hears what became of a poll's records, before anybody else sees them. */
-    interface Observer {
-        void kept(TopicPartition partition, int records);
-
-        void putBack(TopicPartition partition, long firstOffset);
-    }
-
     private final long budget;
-    private volatile @Nullable Observer observer;
+    private volatile @Nullable Member member;
     private long spent;
     private @Nullable Headers currentRecord;
     private boolean full;
@@ -50,14 +42,14 @@ final class PollBudget {
 
     void installIn(Map<String, Object> consumerSettings) {
         consumerSettings.put(SETTING, this);
-        consumerSettings.merge(
-                ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG,
-                Trimmer.class.getName(),
-                (theirs, ours) -> ours + "," + theirs);
     }
 
-    void reportTo(Observer member) {
-        observer = member;
+    void belongTo(Member owner) {
+        member = owner;
+    }
+
+    Member member() {
+        return requireNonNull(member);
     }
 
     /** A record's key and value come with the same headers object, and share one verdict. */
@@ -81,22 +73,23 @@ final class PollBudget {
 
     private ConsumerRecords<byte[], byte[]> trim(ConsumerRecords<byte[], byte[]> polled) {
         spent = 0;
-        Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> kept = new LinkedHashMap<>();
+        if (!full) {
+            return polled;
+        }
+        Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> kept = new HashMap<>();
         for (TopicPartition partition : polled.partitions()) {
             List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
             int firstNotKept =
-                    full ? Iterables.indexOf(records, r -> r.key() == NOT_KEPT || r.value() == NOT_KEPT) : -1;
+                    Iterables.indexOf(records, record -> record.key() == NOT_KEPT || record.value() == NOT_KEPT);
             if (firstNotKept >= 0) {
-                requireNonNull(observer)
-                        .putBack(partition, records.get(firstNotKept).offset());
+                member().putBack(partition, records.get(firstNotKept).offset());
                 records = records.subList(0, firstNotKept);
             }
             if (!records.isEmpty()) {
-                requireNonNull(observer).kept(partition, records.size());
                 kept.put(partition, records);
             }
         }
-        return full ? new ConsumerRecords<>(kept, Map.of()) : polled;
+        return new ConsumerRecords<>(kept, Map.of());
     }
 
     /** Kafka makes this and the {@link Trimmer} by name. */
@@ -120,6 +113,7 @@ final class PollBudget {
         }
     }
 
+    /** The first of the consumer's interceptors. */
     @RegisterForReflection
     public static final class Trimmer implements ConsumerInterceptor<byte[], byte[]> {
         private @Nullable PollBudget budget;
