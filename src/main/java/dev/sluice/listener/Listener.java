@@ -36,7 +36,14 @@ class Listener {
             // Never completing keeps the consumer paused until it closes.
             return new CompletableFuture<>();
         }
-        return CompletableFuture.runAsync(() -> courier.deliver(new Poll(runs)), threads);
+        Trouble trouble = runs.get(0).lease().holder().trouble();
+        return CompletableFuture.runAsync(() -> courier.deliver(new Poll(runs)), threads)
+                .whenComplete((unused, fault) -> {
+                    if (fault != null) {
+                        // SmallRye logs it and closes the consumer. Nothing undelivered has been committed.
+                        trouble.failed("The consumer has stopped; the log has the cause");
+                    }
+                });
     }
 
     @PreDestroy
