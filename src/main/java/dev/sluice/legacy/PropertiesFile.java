@@ -14,13 +14,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of a Java properties file, in its order, with keys in lower case and values without white space around
+ * The settings of a Java properties file, in its order, with keys in lower case and values without white space or quotes around
  * them.
  *
  * @param repeated the keys that have several values, of which the last counts
  */
 record PropertiesFile(Map<String, String> settings, Set<String> repeated) {
     private static final Pattern KEY = Pattern.compile("[\\w.-]+");
+    private static final Pattern QUOTED = Pattern.compile("^([\"'])([^\"']*)\\1$");
     private static final CharMatcher BYTE_ORDER_MARK = CharMatcher.is('\uFEFF');
     private static final CharMatcher UNDECODED = CharMatcher.anyOf("\uFFFD\0");
 
@@ -53,7 +54,8 @@ record PropertiesFile(Map<String, String> settings, Set<String> repeated) {
                             + " save the file as UTF-8, or name its charset: Content-Type: text/plain; charset=ISO-8859-1");
         }
         String key = Ascii.toLowerCase(CharMatcher.whitespace().trimFrom(givenKey));
-        String value = CharMatcher.whitespace().trimFrom(givenValue);
+        String value =
+                QUOTED.matcher(CharMatcher.whitespace().trimFrom(givenValue)).replaceFirst("$2");
         if (!KEY.matcher(key).matches()) {
             throw Problem.invalidRequest(
                     Problem.quote(givenKey) + " is not a property name; each line must be key=value");

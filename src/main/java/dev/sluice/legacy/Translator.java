@@ -47,8 +47,9 @@ final class Translator {
             leaveOut(key, "It has no value.");
         } else if (old == null) {
             put(key, key, value);
-        } else if (key.equals("queue.buffering.max.ms") && "sync".equalsIgnoreCase(given.get("producer.type"))) {
-            leaveOut(key, "0.8 ignored it with producer.type=sync; as linger.ms it would delay every send.");
+        } else if (key.equals("queue.buffering.max.ms")
+                && !given.getOrDefault("producer.type", "async").equalsIgnoreCase("async")) {
+            leaveOut(key, "0.8 applied it only with producer.type=async; as linger.ms it would delay every send.");
         } else {
             convert(old, value);
         }

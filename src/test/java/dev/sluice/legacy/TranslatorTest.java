@@ -130,6 +130,7 @@ class TranslatorTest {
             PRODUCER | serializer.class=kafka.serializer.StringEncoder | key.serializer | org.apache.kafka.common.serialization.StringSerializer
             PRODUCER | serializer.class=com.acme.UserEncoder | value.serializer | org.apache.kafka.common.serialization.ByteArraySerializer
             CONSUMER | auto.offset.reset=smallest  | auto.offset.reset | earliest
+            CONSUMER | group.id="g"                | group.id          | g
             CONSUMER | auto.offset.reset=largest   | auto.offset.reset | latest
             CONSUMER | partition.assignment.strategy=roundrobin | partition.assignment.strategy | org.apache.kafka.clients.consumer.RoundRobinAssignor
             """)

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToIntFunction;
 
 /** A webhook on a free loopback port, which can be taken down and told how to answer. */
@@ -28,7 +27,6 @@ final class Endpoint implements AutoCloseable {
     private final int port =
             Integer.parseInt(BrokerSettings.freeAddresses(1).get(0).split(":")[1]);
     private final List<Request> accepted = new CopyOnWriteArrayList<>();
-    private final AtomicInteger requests = new AtomicInteger();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private volatile ToIntFunction<Request> status = request -> 204;
     private HttpServer server;
@@ -61,10 +59,6 @@ final class Endpoint implements AutoCloseable {
         return this;
     }
 
-    int requests() {
-        return requests.get();
-    }
-
     List<Request> accepted() {
         return accepted;
     }
@@ -89,7 +83,6 @@ final class Endpoint implements AutoCloseable {
                     exchange.getRequestHeaders(),
                     body,
                     ImmutableList.copyOf(Reply.JSON.readTree(body).get("records")));
-            requests.incrementAndGet();
             int code = status.applyAsInt(request);
             if (code / 100 == 2) {
                 if (code != ACCEPT_AND_FORGET) {
@@ -97,6 +90,9 @@ final class Endpoint implements AutoCloseable {
                 }
                 exchange.sendResponseHeaders(code, -1);
                 return;
+            }
+            if (code == 429) {
+                exchange.getResponseHeaders().set("Retry-After", "1");
             }
             byte[] page = Kafka.bytes("No thanks at " + exchange.getRequestURI());
             exchange.sendResponseHeaders(code, page.length);

@@ -152,6 +152,29 @@ class PushLifecycleIT {
                 .hasSize(5_000);
     }
 
+    @Test
+    @Tag("long")
+    void goesOnAfterItsBrokerCrashes() {
+        LocalBroker broker = LocalBroker.start(Brokers.clean());
+        settings.put("kafka.bootstrap.servers", broker.address());
+        endpoint.up();
+        try (Kafka own = new Kafka(broker.address());
+                PackagedService service = PackagedService.start(settings)) {
+            Pushes.writeNumbers(own, own.newTopic(topic, 2, Map.of()), 2, 0, 1_000);
+            patiently().until(() -> Pushes.committed(own, group, topic) == 1_000);
+            broker.kill();
+            Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(20));
+            service.api().get("/q/health/live").ok();
+
+            broker = LocalBroker.start(broker.settings());
+            Pushes.writeNumbers(own, topic, 2, 1_000, 2_000);
+            patiently().until(() -> Pushes.committed(own, group, topic) == 2_000);
+            Pushes.assertNumbers(endpoint.records(topic), 2, 2_000);
+        } finally {
+            broker.kill();
+        }
+    }
+
     private static int after(Duration delay, int status) {
         Uninterruptibles.sleepUninterruptibly(delay);
         return status;

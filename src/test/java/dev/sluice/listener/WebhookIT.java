@@ -11,6 +11,7 @@ import dev.sluice.broker.LocalBroker;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Iterator;
@@ -176,6 +177,19 @@ class WebhookIT {
         }
         endpoint.answering(request -> 200);
         assertThat(endpoint.awaitRecords(topic, 1)).hasSize(1);
+    }
+
+    @Test
+    void waitsAsLongAsRetryAfterSays() {
+        List<Long> arrivals = new CopyOnWriteArrayList<>();
+        endpoint.answering(request -> {
+            arrivals.add(System.nanoTime());
+            return arrivals.size() == 1 ? 429 : 200;
+        });
+        kafka.writeValues(topic, List.of("0"));
+
+        endpoint.awaitRecords(topic, 1);
+        assertThat(Duration.ofNanos(arrivals.get(1) - arrivals.get(0))).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
     }
 
     @Test
