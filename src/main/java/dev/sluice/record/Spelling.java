@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** A key or value as it stands in a JSON body. Its format is applied last, since its encoding may follow it. */
@@ -93,7 +94,7 @@ final class Spelling {
     private static byte[] utf8(String text) {
         try {
             ByteBuffer encoded = UTF_8.newEncoder().encode(CharBuffer.wrap(text.toCharArray()));
-            return Arrays.copyOf(encoded.array(), encoded.limit());
+            return Utils.toArray(encoded);
         } catch (CharacterCodingException loneSurrogate) {
             throw new Misfit("holds half of a surrogate pair, which UTF-8 cannot store");
         }

@@ -77,6 +77,7 @@ abstract class KeyPartitioner implements Partitioner {
             this.topic = topic;
         }
 
+        @SuppressWarnings("ReferenceEquality") // Comparing the contents for each record would cost more than it saves.
         synchronized int place(int size, Cluster cluster) {
             if (cluster != layout) {
                 List<PartitionInfo> available = cluster.availablePartitionsForTopic(topic);
