@@ -9,6 +9,7 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.impl.RoutingContextInternal;
 import jakarta.enterprise.event.Observes;
@@ -26,17 +27,19 @@ class SmallBodies {
     private static final int PRIORITY = 10;
 
     private final HttpConfig config;
+    private final Router router;
     private final AtomicLong arriving = new AtomicLong();
 
-    SmallBodies(HttpConfig config) {
+    SmallBodies(HttpConfig config, Router router) {
         this.config = config;
+        this.router = router;
     }
 
     void register(@Observes Filters filters) {
         filters.register(this::filter, PRIORITY);
     }
 
-    static boolean hasBody(HttpServerRequest request) {
+    private static boolean hasBody(HttpServerRequest request) {
         if (request.version() == HttpVersion.HTTP_2) {
             return !request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD);
         }
@@ -52,11 +55,18 @@ class SmallBodies {
         HttpServerRequest request = context.request();
         if (isUpload(context) || !hasBody(request)) {
             context.next();
+        } else if (request.isEnded()) {
+            request.body().onSuccess(body -> proceed(context, body));
         } else if (declaredLength(request) > config.maxBodySize().asLongValue()) {
             context.fail(tooLarge());
         } else {
             new Arrival(context).start();
         }
+    }
+
+    private static void proceed(RoutingContext context, Buffer body) {
+        ((RoutingContextInternal) context).setBody(body);
+        context.next();
     }
 
     /** These routes stream their bodies, and hold limits of their own. */
@@ -111,9 +121,13 @@ class SmallBodies {
         }
 
         private void deliver() {
-            if (finish()) {
-                ((RoutingContextInternal) context).setBody(body);
-                context.next();
+            if (!finish()) {
+                return;
+            }
+            if (context.request().version() == HttpVersion.HTTP_2) {
+                router.handle(new CollectedRequest(context.request(), body));
+            } else {
+                proceed(context, body);
             }
         }
 

@@ -1,6 +1,9 @@
 package dev.sluice.operations;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.testing.Api;
+import dev.sluice.testing.Kafka;
 import dev.sluice.testing.RawHttp;
 import dev.sluice.testing.ServiceTest;
 import io.quarkus.test.junit.QuarkusTest;
@@ -8,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +48,20 @@ class BodyLimitTest extends ServiceTest {
                         .header("Content-Type", "application/json")
                         .POST(BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(LARGE))))
                 .expectProblem(413, "body-too-large", "sluice.http.max-body-size");
+    }
+
+    @Test
+    void aBodyReachesItsResourceWhileTheConnectionUpgradesToHttp2() {
+        Api client = new Api(api.base(), HttpClient.newHttpClient(), Map.of());
+        for (String topic : List.of(Kafka.uniqueName("upgrading"), Kafka.uniqueName("upgraded"))) {
+            client.post("/api/topics", Map.of("name", topic)).expect(201);
+            assertThat(client.delete("/api/topics/" + topic).status()).isEqualTo(204);
+        }
+    }
+
+    @Test
+    void aLargeUploadOfAnUnknownTypeGetsItsAnswer() {
+        api.post(records(kafka.newTopic(1)), "image/png", LARGE).expectProblem(415, "unsupported-media-type");
     }
 
     @Test
