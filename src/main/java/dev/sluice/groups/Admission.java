@@ -29,8 +29,7 @@ class Admission {
     Map<TopicPartition, Long> admit(Call first, Set<String> topics) {
         Subscription subscription = first.token().subscription();
         Logs.await(logs.requireAll(subscription.topics()));
-        Optional<Group> group = groups.find(first.token().group());
-        group.ifPresent(existing -> existing.requireReadableBy(first.caller()));
+        Optional<Group> group = readableGroup(first);
         if (!requireNonNull(first.page()).fromLatest()) {
             return Map.of();
         }
@@ -40,5 +39,11 @@ class Admission {
             return Map.of();
         }
         return Logs.await(logs.offsets(logs.partitionsOf(untouched), OffsetSpec.latest()));
+    }
+
+    Optional<Group> readableGroup(Call call) {
+        Optional<Group> group = groups.find(call.token().group());
+        group.ifPresent(existing -> existing.requireReadableBy(call.caller()));
+        return group;
     }
 }

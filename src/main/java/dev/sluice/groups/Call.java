@@ -17,6 +17,11 @@ record Call(Caller caller, Token token, @Nullable PageRequest page, Stopwatch ag
         this(caller, token, page, Stopwatch.createStarted(), new CompletableFuture<>());
     }
 
+    /** Says whether the client was still waiting. */
+    boolean answerWithNothing(Token member) {
+        return reply.complete(page == null ? new byte[0] : Pages.empty(member));
+    }
+
     boolean isOlderThan(Duration time) {
         return age.elapsed().compareTo(time) >= 0;
     }

@@ -29,6 +29,10 @@ final class Commits {
                 .removeIf(entry -> !kept.test(entry.getKey(), entry.getValue().offset()));
     }
 
+    boolean isEmpty() {
+        return pending.isEmpty();
+    }
+
     /** Does not wait. One commit is under way at a time, and the next holds all that came meanwhile. */
     void soon() {
         if (underWay || failing || pending.isEmpty()) {

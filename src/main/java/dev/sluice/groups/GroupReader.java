@@ -38,6 +38,7 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
     /** Where partitions that have no committed offset start, if not at their beginning. */
     private final Map<TopicPartition, Long> starts;
 
+    private final Map<TopicPartition, Long> unfetched = new HashMap<>();
     private final Stopwatch sincePoll = Stopwatch.createStarted();
     private Set<String> topics = Set.of();
     private boolean rebalancing;
@@ -75,8 +76,24 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
         return consumer.assignment();
     }
 
-    Commits commits() {
-        return commits;
+    void acknowledge(long through) {
+        commits.add(backlog.acknowledge(through));
+    }
+
+    /**
+     * Says whether all is committed. During a rebalance nothing is sent: the heartbeat thread may have completed it
+     * unseen, and Kafka would then take offsets for partitions that have moved.
+     */
+    boolean commitNow() {
+        return rebalancing ? commits.isEmpty() : commits.now();
+    }
+
+    /** Waits only if an earlier commit has failed, so that the cause is thrown. */
+    void commitWithoutDelay() {
+        if (commits.isFailing()) {
+            commitNow();
+        }
+        commitSoon();
     }
 
     void commitSoon() {
@@ -94,6 +111,11 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
         sincePoll.reset().start();
         ConsumerRecords<byte[], byte[]> fetched = consumer.poll(patience);
         backlog.add(fetched);
+        // Asked of any other partition, the consumer would send a request to find out.
+        fetched.nextOffsets()
+                .keySet()
+                .forEach(partition ->
+                        unfetched.put(partition, consumer.currentLag(partition).orElse(0)));
         return !fetched.nextOffsets().isEmpty();
     }
 
@@ -116,10 +138,7 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
 
     /** As far as the last fetches told. */
     long unfetched() {
-        return backlog.positions().keySet().stream()
-                .filter(consumer.assignment()::contains)
-                .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
-                .sum();
+        return unfetched.values().stream().mapToLong(Long::longValue).sum();
     }
 
     void wakeup() {
@@ -129,6 +148,9 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
     @Override
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
         rebalancing = true;
+        if (partitions.isEmpty()) {
+            return;
+        }
         beforeRebalance.run();
         try {
             despiteWakeups(commits::now);
@@ -154,6 +176,7 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
                 && committed.getOrDefault(partition, -1L) <= acknowledged.getOrDefault(partition, -1L));
         commits.keepOnly(
                 (partition, offset) -> assigned.contains(partition) && committed.getOrDefault(partition, -1L) < offset);
+        unfetched.keySet().retainAll(assigned);
         starts.keySet().removeAll(committed.keySet());
         Map<TopicPartition, Long> positions = backlog.positions();
         for (TopicPartition partition : assigned) {

@@ -1,7 +1,9 @@
 package dev.sluice.groups;
 
-import com.google.common.base.Suppliers;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.sluice.cluster.InternalNames;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.cluster.TopicDirectory;
@@ -17,8 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
@@ -34,16 +34,16 @@ class Logs {
 
     private final Admin admin;
     private final TopicDirectory directory;
-    private final Supplier<Set<String>> userTopics;
+    private final InternalNames internalNames;
+    private final Cache<Admin, CompletableFuture<Set<String>>> listing = Caffeine.newBuilder()
+            .expireAfterWrite(Duration.ofSeconds(1))
+            .executor(Runnable::run)
+            .build();
 
     Logs(Admin admin, TopicDirectory directory, InternalNames internalNames) {
         this.admin = admin;
         this.directory = directory;
-        this.userTopics = Suppliers.memoizeWithExpiration(
-                () -> KafkaProblems.await(admin.listTopics().names(), "the list of topics").stream()
-                        .filter(topic -> !internalNames.isInternalTopic(topic))
-                        .collect(Collectors.toUnmodifiableSet()),
-                Duration.ofMillis(500));
+        this.internalNames = internalNames;
     }
 
     static <T> T await(CompletableFuture<T> call) {
@@ -54,8 +54,16 @@ class Logs {
         }
     }
 
-    Set<String> userTopics() {
-        return userTopics.get();
+    /** Unless it is asked for afresh, the list is shared with other members and may be a second old. */
+    Set<String> userTopics(boolean afresh) {
+        if (afresh) {
+            listing.invalidateAll();
+        }
+        return await(listing.get(
+                admin,
+                cluster -> KafkaProblems.later(cluster.listTopics().names(), "the list of topics")
+                        .thenApply(names ->
+                                Set.copyOf(Sets.filter(names, topic -> !internalNames.isInternalTopic(topic))))));
     }
 
     CompletableFuture<Void> requireAll(Collection<String> topics) {

@@ -3,9 +3,11 @@ package dev.sluice.groups;
 import com.google.common.base.Stopwatch;
 import dev.sluice.problem.Problem;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +62,7 @@ final class Mailbox {
 
     void answerWithNothing() {
         if (current != null) {
-            answer(current.page() == null ? new byte[0] : Pages.empty(member));
+            replied(current.answerWithNothing(member));
         }
     }
 
@@ -71,16 +73,10 @@ final class Mailbox {
         }
     }
 
-    /** Answers all that is left, once no more can arrive. */
-    void close(@Nullable Problem failure) {
-        do {
-            if (failure == null) {
-                answerWithNothing();
-            } else {
-                fail(failure);
-            }
-            current = arrived.poll();
-        } while (current != null);
+    List<Call> unanswered() {
+        return Stream.concat(Stream.ofNullable(current), arrived.stream())
+                .filter(call -> !call.reply().isDone())
+                .toList();
     }
 
     Duration sinceReply() {

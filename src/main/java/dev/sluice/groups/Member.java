@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -84,18 +85,26 @@ final class Member {
         return lag;
     }
 
-    /** Serves calls until the member ends. After {@code unlist} has run, none may be submitted. */
-    void run(Runnable unlist) {
-        Problem failure = null;
+    /**
+     * Serves calls until the member ends.
+     *
+     * @param unlist makes sure that no more calls are submitted
+     * @param passOn takes the calls that came too late for this member
+     */
+    void run(Runnable unlist, Consumer<Call> passOn) {
+        Consumer<Call> leftOver = passOn;
         try {
             serveAll();
         } catch (FencedInstanceIdException replaced) {
-            // Its client has gone on with another member, so nobody needs to be told.
+            // Its client has gone on with another member, which a new one would fence in turn.
+            leftOver = call -> call.answerWithNothing(token);
         } catch (RuntimeException | Error cause) {
-            failure = problemOf(cause);
+            Problem failure = problemOf(cause);
+            leftOver = call -> call.reply().completeExceptionally(failure);
+        } finally {
+            unlist.run();
         }
-        unlist.run();
-        mailbox.close(failure);
+        mailbox.unanswered().forEach(leftOver);
     }
 
     private void serveAll() {
@@ -146,11 +155,11 @@ final class Member {
         endCheck = null;
         GroupReader opened = requireNonNull(reader);
         if (!opened.topics().stream().allMatch(topic -> call.caller().may(Permission.READ, topic))) {
-            // The caller has lost a grant. Its next poll joins anew, with what the pattern matches for it now.
+            // The caller has lost a grant. The poll joins anew, with what the pattern matches for it now.
             ending = true;
         } else if (call.token().incarnation().equals(token.incarnation())) {
             try {
-                opened.commits().add(backlog.acknowledge(call.token().through()));
+                opened.acknowledge(call.token().through());
             } catch (Problem madeUp) {
                 mailbox.fail(madeUp);
             }
@@ -181,7 +190,7 @@ final class Member {
 
     /** The reply comes once the member has left. */
     private void leave(GroupReader reader, Call call) {
-        if (reader.commits().now()) {
+        if (reader.commitNow()) {
             ending = true;
         } else if (call.isOlderThan(JOIN_PATIENCE)) {
             throw new Problem(
@@ -195,9 +204,15 @@ final class Member {
     private void poll(GroupReader reader, Call call, PageRequest request) {
         Set<String> wanted = topics.readBy(call.caller());
         if (wanted.isEmpty() && !reader.topics().isEmpty()) {
-            // A consumer cannot stay in a group for no topics. The next poll's member waits outside it for a match.
+            // A consumer cannot stay in a group for no topics. The poll's next member waits outside it for a match.
             ending = true;
             return;
+        }
+        if (reader.topics().isEmpty()
+                && !wanted.isEmpty()
+                && token.subscription().pattern() != null) {
+            // Others may have made the group theirs while the pattern matched nothing.
+            services.admission().readableGroup(call);
         }
         services.pages().checkFormats(request, wanted);
         reader.subscribe(wanted);
@@ -213,18 +228,16 @@ final class Member {
             return;
         }
         byte[] page = services.pages().of(backlog, request, pageBytes, token);
-        if (page.length < LARGE_PAGE_BYTES || reader.commits().isFailing()) {
-            reader.commits().now();
+        if (page.length < LARGE_PAGE_BYTES) {
+            reader.commitNow();
         } else {
-            reader.commitSoon();
+            reader.commitWithoutDelay();
         }
         mailbox.answer(page);
     }
 
     private void awaitRecords(GroupReader reader, Call call, PageRequest request) {
-        if (!reader.isRebalancing()) {
-            reader.commits().now();
-        }
+        reader.commitNow();
         Duration patience = services.allowedWait().apply(request.patience());
         if (reader.isRebalancing()) {
             patience = Comparators.max(patience, mailbox.isKnownToClient() ? ClientSettings.PATIENCE : JOIN_PATIENCE);

@@ -30,7 +30,7 @@ class MemberConsumers {
     /** A consumer that takes the name of one that is still in the group replaces it, and Kafka fences that one. */
     KafkaConsumer<byte[], byte[]> create(String group, String memberName, int fetchBytes) {
         Map<String, Object> settings = clients.consumer("member");
-        settings.putAll(QuickFailover.CONSUMER_SETTINGS);
+        QuickFailover.configure(settings);
         settings.put(ConsumerConfig.GROUP_ID_CONFIG, group);
         settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, memberName);
         settings.put(ConsumerConfig.CLIENT_ID_CONFIG, memberName);

@@ -40,8 +40,9 @@ final class MemberTopics {
                 topics = withinLimit(subscription.topics());
             }
         } else if (!sinceMatch.isRunning() || sinceMatch.elapsed().compareTo(MATCH_EVERY) >= 0) {
-            topics = withinLimit(
-                    Sets.filter(pattern.get().select(logs.userTopics()), topic -> caller.may(Permission.READ, topic)));
+            topics = withinLimit(Sets.filter(
+                    pattern.get().select(logs.userTopics(!sinceMatch.isRunning())),
+                    topic -> caller.may(Permission.READ, topic)));
             sinceMatch.reset().start();
         }
         return topics;

@@ -16,7 +16,6 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -62,7 +61,15 @@ class Members {
     }
 
     /** Does not block. A poll whose member is gone gets a new one. */
-    synchronized CompletableFuture<byte[]> submit(Call call) {
+    void submit(Call call) {
+        try {
+            hand(call);
+        } catch (Problem refusal) {
+            call.reply().completeExceptionally(refusal);
+        }
+    }
+
+    private synchronized void hand(Call call) {
         if (threads.isShutdown()) {
             throw new Problem(ErrorCode.SHUTTING_DOWN, "This replica is stopping");
         }
@@ -73,9 +80,8 @@ class Members {
         } else if (call.page() != null) {
             start(name, call);
         } else {
-            call.reply().complete(new byte[0]);
+            call.answerWithNothing(call.token());
         }
-        return call.reply();
     }
 
     private void start(String name, Call first) {
@@ -88,7 +94,7 @@ class Members {
         }
         Member member = new Member(name, first, first.token().forNewMemberAt(replicas.id()), services);
         members.put(name, member);
-        threads.execute(() -> member.run(() -> remove(name)));
+        threads.execute(() -> member.run(() -> remove(name), this::submit));
     }
 
     private synchronized void remove(String name) {

@@ -24,7 +24,7 @@ class Pages {
         this.byteCount = meters.counter("sluice.groups.bytes");
     }
 
-    /** Refuses a wrong format now, and not only once a record arrives. */
+    /** Refuses a wrong format now, and not only once a record arrives.  */
     void checkFormats(PageRequest request, Set<String> topics) {
         if (request.keyFormat() != null || request.valueFormat() != null) {
             topics.forEach(topic -> formatsOf(topic, request));

@@ -14,6 +14,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
@@ -72,7 +73,7 @@ public class PollResource {
         Token token = body.tokenFor(names.changeable(group));
         PageRequest page = body.page();
         Caller caller = reader(token, request);
-        return owners.route(token, request, body, page.patience(), () -> members.submit(new Call(caller, token, page)));
+        return owners.route(token, request, body, page.patience(), () -> askMember(new Call(caller, token, page)));
     }
 
     @POST
@@ -90,8 +91,13 @@ public class PollResource {
         }
         Token token = Token.decode(body.token(), group);
         Caller caller = reader(token, request);
-        return owners.route(token, request, body, Duration.ZERO, () -> members.submit(new Call(caller, token, null)))
+        return owners.route(token, request, body, Duration.ZERO, () -> askMember(new Call(caller, token, null)))
                 .replaceWithVoid();
+    }
+
+    private CompletableFuture<byte[]> askMember(Call call) {
+        members.submit(call);
+        return call.reply();
     }
 
     private Caller reader(Token token, RoutingContext request) {

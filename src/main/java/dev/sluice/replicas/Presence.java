@@ -77,7 +77,7 @@ class Presence {
         Map<String, Object> settings = clients.consumer(GROUP);
         settings.put(ConsumerConfig.CLIENT_ID_CONFIG, announcement.clientId());
         settings.put(ConsumerConfig.GROUP_ID_CONFIG, group);
-        settings.putAll(QuickFailover.CONSUMER_SETTINGS);
+        QuickFailover.configure(settings);
         KafkaConsumer<byte[], byte[]> member = new KafkaConsumer<>(settings);
         consumer = member;
         try {

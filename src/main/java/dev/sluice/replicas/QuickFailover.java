@@ -12,4 +12,10 @@ public final class QuickFailover {
             ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
 
     private QuickFailover() {}
+
+    /** The user's timeouts stand, for brokers that demand longer ones. */
+    public static void configure(Map<String, Object> consumerSettings) {
+        consumerSettings.remove(ConsumerConfig.GROUP_PROTOCOL_CONFIG);
+        CONSUMER_SETTINGS.forEach(consumerSettings::putIfAbsent);
+    }
 }

@@ -52,7 +52,7 @@ class ReplicaDirectory {
     }
 
     private CompletableFuture<Map<String, URI>> describe(String name) {
-        return KafkaProblems.later(admin.describeConsumerGroups(List.of(name)).all(), "the list of replicas")
+        return KafkaProblems.later(admin.describeConsumerGroups(List.of(name)).all(), KafkaProblems.group(name))
                 .thenApply(groups -> requireNonNull(groups.get(name)).members().stream()
                         .flatMap(member -> Announcement.of(member.clientId()).stream())
                         .collect(Collectors.toMap(Announcement::replicaId, Announcement::address, (a, b) -> a)))
