@@ -96,7 +96,9 @@ class Courier {
                 }
             }
         } finally {
-            trouble.over();
+            if (!members.isStopping()) {
+                trouble.over();
+            }
         }
     }
 
