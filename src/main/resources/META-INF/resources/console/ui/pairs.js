@@ -1,0 +1,28 @@
+import { html } from "./preact.js";
+
+/** Edits a list of {key, value}, such as a record's headers. */
+export function Pairs({ noun, pairs, onChange }) {
+  const input = (pair, index, part, label) => html`
+    <input
+      class="mono"
+      placeholder=${label}
+      aria-label="${label} of ${noun} ${index + 1}"
+      required=${part === "key"}
+      value=${pair[part]}
+      onInput=${({ target }) => onChange(pairs.with(index, { ...pair, [part]: target.value }))}
+    />
+  `;
+  const row = (pair, index) => html`
+    <div class="pair">
+      ${input(pair, index, "key", "Name")} ${input(pair, index, "value", "Value")}
+      <button type="button" aria-label="Remove ${noun} ${index + 1}" onClick=${() => onChange(pairs.toSpliced(index, 1))}>
+        ×
+      </button>
+    </div>
+  `;
+
+  return html`
+    ${pairs.map(row)}
+    <div><button type="button" onClick=${() => onChange([...pairs, { key: "", value: "" }])}>Add a ${noun}</button></div>
+  `;
+}
