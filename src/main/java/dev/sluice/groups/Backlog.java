@@ -1,46 +1,38 @@
 package dev.sluice.groups;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.header.Header;
 
 /**
- * The records that a member has fetched and its client has not acknowledged, numbered in order of arrival. Every page
- * starts at the oldest of them, so a lost page is delivered again by itself, and one number says what a page held.
- * Not thread-safe.
+ * The records that a member has fetched and its client has not acknowledged, as JSON, numbered in order of arrival.
+ * Every page starts at the oldest of them, so a lost page is delivered again by itself, and one number says what a page
+ * held. Not thread-safe.
  */
 final class Backlog {
-    /** What a record takes on the heap beyond its bytes; also about what it adds to a page. */
-    private static final int OVERHEAD = 160;
+    /** What a run weighs by itself, so that runs of transaction markers alone also fill the backlog. */
+    private static final int RUN_BYTES = 100;
+
+    /** The oldest records, and the number that acknowledges them. */
+    record Page(List<byte[]> records, long through) {}
+
+    private record Entry(long offset, byte[] json) {}
 
     /**
      * Consecutive records of one partition.
      *
      * @param next where the partition goes on, which is past any transaction markers that follow the records
      */
-    private record Run(
-            TopicPartition partition,
-            long firstNumber,
-            List<ConsumerRecord<byte[], byte[]>> records,
-            OffsetAndMetadata next,
-            long bytes) {
-
-        Run(
-                TopicPartition partition,
-                long firstNumber,
-                List<ConsumerRecord<byte[], byte[]>> records,
-                OffsetAndMetadata next) {
-            this(partition, firstNumber, records, next, weigh(records));
-        }
-
+    private record Run(TopicPartition partition, long firstNumber, List<Entry> records, OffsetAndMetadata next) {
         long firstOffset() {
             return records.isEmpty() ? next.offset() : records.get(0).offset();
         }
@@ -53,9 +45,10 @@ final class Backlog {
     private int size;
     private long bytes;
 
-    void add(ConsumerRecords<byte[], byte[]> fetched) {
+    void add(ConsumerRecords<byte[], byte[]> fetched, Function<ConsumerRecord<byte[], byte[]>, byte[]> toJson) {
         fetched.nextOffsets().forEach((partition, next) -> {
-            List<ConsumerRecord<byte[], byte[]>> records = fetched.records(partition);
+            List<Entry> records = new ArrayList<>();
+            fetched.records(partition).forEach(record -> records.add(new Entry(record.offset(), toJson.apply(record))));
             Long before = positions.put(partition, next.offset());
             if (!records.isEmpty() || (before != null && before < next.offset())) {
                 runs.addLast(counted(new Run(partition, numbered, records, next), 1));
@@ -64,23 +57,25 @@ final class Backlog {
         });
     }
 
-    /**
-     * Offers records, oldest first, until the page refuses one.
-     *
-     * @return the number that acknowledges those it took
-     */
-    long deliver(Predicate<ConsumerRecord<byte[], byte[]>> page) {
+    /** The first record goes in, however large. */
+    Page deliver(int limit, int maxBytes) {
+        List<byte[]> page = new ArrayList<>(Math.min(limit, size));
         long through = 0;
+        long pageBytes = 0;
+        filling:
         for (Run run : runs) {
-            for (int i = 0; i < run.records().size(); i++) {
-                if (!page.test(run.records().get(i))) {
-                    return through;
+            long number = run.firstNumber();
+            for (Entry record : run.records()) {
+                pageBytes += record.json().length + 1;
+                if (page.size() == limit || (pageBytes > maxBytes && !page.isEmpty())) {
+                    break filling;
                 }
-                through = run.firstNumber() + i + 1;
-                delivered = Math.max(delivered, through);
+                page.add(record.json());
+                through = ++number;
             }
         }
-        return through;
+        delivered = Math.max(delivered, through);
+        return new Page(page, through);
     }
 
     /** Drops the records of a page, and gives the offsets to commit. A number that came before gives none. */
@@ -93,14 +88,15 @@ final class Backlog {
                 && (runs.getFirst().firstNumber() < through
                         || runs.getFirst().records().isEmpty())) {
             Run run = counted(runs.removeFirst(), -1);
-            List<ConsumerRecord<byte[], byte[]>> records = run.records();
+            List<Entry> records = run.records();
             if (records.isEmpty() || run.firstNumber() + records.size() <= through) {
                 offsets.put(run.partition(), run.next());
             } else {
                 int taken = (int) (through - run.firstNumber());
-                ConsumerRecord<byte[], byte[]> last = records.get(taken - 1);
-                offsets.put(run.partition(), new OffsetAndMetadata(last.offset() + 1, last.leaderEpoch(), ""));
-                List<ConsumerRecord<byte[], byte[]>> rest = List.copyOf(records.subList(taken, records.size()));
+                offsets.put(
+                        run.partition(),
+                        new OffsetAndMetadata(records.get(taken - 1).offset() + 1));
+                List<Entry> rest = List.copyOf(records.subList(taken, records.size()));
                 runs.addFirst(counted(new Run(run.partition(), through, rest, run.next()), 1));
             }
         }
@@ -112,6 +108,13 @@ final class Backlog {
         positions.keySet().removeIf(kept.negate());
         runs.stream().filter(run -> !kept.test(run.partition())).forEach(run -> counted(run, -1));
         runs.removeIf(run -> !kept.test(run.partition()));
+    }
+
+    /** Forgets the records, and puts the positions back so that they can be fetched again. */
+    void rewind() {
+        Map<TopicPartition, Long> acknowledged = acknowledged();
+        keepOnly(partition -> false);
+        positions.putAll(acknowledged);
     }
 
     /** For each partition that was fetched from, the offset after its last record here. */
@@ -135,25 +138,17 @@ final class Backlog {
         return size;
     }
 
-    boolean holds(int records, long orBytes) {
-        return size >= records || bytes >= orBytes;
+    /** Whether it has enough to fill so many pages. */
+    boolean fills(int pages, int limit, int maxBytes) {
+        return size >= pages * limit || bytes >= (long) pages * maxBytes;
     }
 
     private Run counted(Run run, int sign) {
         size += sign * run.records().size();
-        bytes += sign * run.bytes();
-        return run;
-    }
-
-    private static long weigh(List<ConsumerRecord<byte[], byte[]>> records) {
-        long weight = OVERHEAD;
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            weight += OVERHEAD + record.serializedKeySize() + record.serializedValueSize();
-            for (Header header : record.headers().toArray()) {
-                byte[] value = header.value();
-                weight += OVERHEAD + header.key().length() + (value == null ? 0 : value.length);
-            }
+        bytes += (long) sign * RUN_BYTES;
+        for (Entry record : run.records()) {
+            bytes += (long) sign * record.json().length;
         }
-        return weight;
+        return run;
     }
 }

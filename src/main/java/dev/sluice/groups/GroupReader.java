@@ -1,6 +1,7 @@
 package dev.sluice.groups;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Maps;
 import dev.sluice.cluster.ClientSettings;
 import java.time.Duration;
 import java.util.Collection;
@@ -33,6 +34,7 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
 
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Backlog backlog;
+    private final MemberFormats formats;
     private final Commits commits;
     private final Runnable beforeRebalance;
     /** Where partitions that have no committed offset start, if not at their beginning. */
@@ -47,18 +49,26 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
     GroupReader(
             KafkaConsumer<byte[], byte[]> consumer,
             Backlog backlog,
+            MemberFormats formats,
             Map<TopicPartition, Long> starts,
             boolean replacesMember,
             Runnable beforeRebalance) {
         this.starts = new HashMap<>(starts);
         this.consumer = consumer;
         this.backlog = backlog;
+        this.formats = formats;
         this.commits = new Commits(consumer);
         this.replacesMember = replacesMember;
         this.beforeRebalance = beforeRebalance;
     }
 
-    void subscribe(Set<String> wanted) {
+    /** Reads these topics, in the formats that the poll asks for. */
+    void follow(Set<String> wanted, PageRequest request) {
+        if (formats.change(request, wanted)) {
+            backlog.rewind();
+            Maps.filterKeys(backlog.positions(), consumer.assignment()::contains)
+                    .forEach(consumer::seek);
+        }
         if (!wanted.equals(topics)) {
             topics = wanted;
             rebalancing = true;
@@ -110,13 +120,16 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
     boolean fetch(Duration patience) {
         sincePoll.reset().start();
         ConsumerRecords<byte[], byte[]> fetched = consumer.poll(patience);
-        backlog.add(fetched);
+        if (fetched.nextOffsets().isEmpty()) {
+            return false;
+        }
+        backlog.add(fetched, formats.newWriter());
         // Asked of any other partition, the consumer would send a request to find out.
         fetched.nextOffsets()
                 .keySet()
                 .forEach(partition ->
                         unfetched.put(partition, consumer.currentLag(partition).orElse(0)));
-        return !fetched.nextOffsets().isEmpty();
+        return true;
     }
 
     /** Takes part in rebalances while the backlog is too full to fetch. */

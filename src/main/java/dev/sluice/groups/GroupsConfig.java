@@ -23,7 +23,7 @@ interface GroupsConfig {
     @WithDefault("1000")
     int maxPatternCost();
 
-    /** A page ends with the record that takes it past this size. */
+    /** A larger record makes a page by itself. */
     @WithDefault("2M")
     MemorySize maxPageSize();
 

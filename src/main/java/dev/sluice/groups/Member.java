@@ -8,6 +8,7 @@ import dev.sluice.cluster.ClientSettings;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
+import dev.sluice.record.TopicFormats;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,7 @@ final class Member {
             MemberConsumers consumers,
             Admission admission,
             Logs logs,
+            TopicFormats formats,
             Pages pages,
             IntSupplier pageBytes,
             UnaryOperator<Duration> allowedWait) {}
@@ -112,8 +114,13 @@ final class Member {
         boolean replacesMember = !first.token().incarnation().isEmpty();
         KafkaConsumer<byte[], byte[]> consumer = services.consumers()
                 .create(token.group(), name, services.pageBytes().getAsInt() / 2);
-        try (GroupReader opened =
-                new GroupReader(consumer, backlog, starts, replacesMember, this::awaitAcknowledgement)) {
+        try (GroupReader opened = new GroupReader(
+                consumer,
+                backlog,
+                new MemberFormats(services.formats()),
+                starts,
+                replacesMember,
+                this::awaitAcknowledgement)) {
             reader = opened;
             try {
                 while (!ending) {
@@ -181,7 +188,7 @@ final class Member {
         reader.commitSoon();
         // The page that is out with the client, and the next.
         if (reader.topics().isEmpty()
-                || backlog.holds(2 * pageLimit, 2L * services.pageBytes().getAsInt())) {
+                || backlog.fills(2, pageLimit, services.pageBytes().getAsInt())) {
             accept(GroupReader.TICK);
         } else {
             reader.fetch(GroupReader.TICK);
@@ -214,11 +221,10 @@ final class Member {
             // Others may have made the group theirs while the pattern matched nothing.
             services.admission().readableGroup(call);
         }
-        services.pages().checkFormats(request, wanted);
-        reader.subscribe(wanted);
+        reader.follow(wanted, request);
         pageLimit = request.limit();
         int pageBytes = services.pageBytes().getAsInt();
-        boolean filling = !wanted.isEmpty() && !backlog.holds(pageLimit, pageBytes) && reader.fetch(Duration.ZERO);
+        boolean filling = !wanted.isEmpty() && !backlog.fills(1, pageLimit, pageBytes) && reader.fetch(Duration.ZERO);
         if ((filling && backlog.size() > 0) || !call.equals(mailbox.current())) {
             return;
         }
@@ -227,7 +233,7 @@ final class Member {
             awaitRecords(reader, call, request);
             return;
         }
-        byte[] page = services.pages().of(backlog, request, pageBytes, token);
+        byte[] page = services.pages().of(backlog.deliver(pageLimit, pageBytes), token);
         if (page.length < LARGE_PAGE_BYTES) {
             reader.commitNow();
         } else {

@@ -18,8 +18,6 @@ class MemberConsumers {
     /** Kafka picks the first that all members have: an even, sticky one among Sluice's own, else the other clients'. */
     private static final List<Class<?>> ASSIGNORS = List.of(
             StickyAssignor.class, RangeAssignor.class, RoundRobinAssignor.class, CooperativeStickyAssignor.class);
-    /** Compressed records grow as they are taken, and only between two takes can their size be checked. */
-    static final int RECORDS_A_TAKE = 64;
 
     private final ClientSettings clients;
 
@@ -35,13 +33,13 @@ class MemberConsumers {
         settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, memberName);
         settings.put(ConsumerConfig.CLIENT_ID_CONFIG, memberName);
         settings.put(ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, ASSIGNORS);
-        settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, RECORDS_A_TAKE);
+
         settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, fetchBytes);
         settings.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, 60_000);
         // A waiting fetch holds up whatever else goes to its broker, such as the first fetch of a new partition.
         settings.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 250);
         settings.putIfAbsent(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5_000);
         settings.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
-        return new KafkaConsumer<>(settings);
+        return new BoundedConsumer(settings);
     }
 }

@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.sluice.cluster.ClientSettings;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
+import dev.sluice.record.TopicFormats;
 import dev.sluice.replicas.Replicas;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
@@ -47,12 +48,13 @@ class Members {
             MemberConsumers consumers,
             Admission admission,
             Logs logs,
+            TopicFormats formats,
             Pages pages,
             MeterRegistry meters) {
         this.config = config;
         this.replicas = replicas;
-        this.services =
-                new Member.Services(config, consumers, admission, logs, pages, this::pageBytes, this::allowedWait);
+        this.services = new Member.Services(
+                config, consumers, admission, logs, formats, pages, this::pageBytes, this::allowedWait);
         meters.gauge("sluice.groups.members", members, Map::size);
         meters.gauge(
                 "sluice.groups.lag",

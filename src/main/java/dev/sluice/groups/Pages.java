@@ -1,64 +1,51 @@
 package dev.sluice.groups;
 
-import dev.sluice.record.Formats;
-import dev.sluice.record.RecordWriter;
-import dev.sluice.record.TopicFormats;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
+import java.nio.ByteBuffer;
+import java.util.List;
 
 /** Writes the replies to polls. */
 @Singleton
 class Pages {
-    private final TopicFormats topicFormats;
+    private static final byte[] START = "{\"records\":[".getBytes(UTF_8);
+
     private final Counter recordCount;
     private final Counter byteCount;
 
-    Pages(TopicFormats topicFormats, MeterRegistry meters) {
-        this.topicFormats = topicFormats;
+    Pages(MeterRegistry meters) {
         this.recordCount = meters.counter("sluice.groups.records");
         this.byteCount = meters.counter("sluice.groups.bytes");
     }
 
-    /** Refuses a wrong format now, and not only once a record arrives.  */
-    void checkFormats(PageRequest request, Set<String> topics) {
-        if (request.keyFormat() != null || request.valueFormat() != null) {
-            topics.forEach(topic -> formatsOf(topic, request));
-        }
-    }
-
-    /** The oldest records of the backlog: at least one, however large. */
-    byte[] of(Backlog backlog, PageRequest request, int maxBytes, Token member) {
-        RecordWriter page = RecordWriter.page();
-        Map<String, Formats> formats = new HashMap<>();
-        Function<String, Formats> lookUp = topic -> formatsOf(topic, request);
-        int[] count = {0};
-        long through = backlog.deliver(record -> {
-            if (count[0] == request.limit() || (count[0] > 0 && page.size() >= maxBytes)) {
-                return false;
-            }
-            page.add(record, formats.computeIfAbsent(record.topic(), lookUp));
-            count[0]++;
-            return true;
-        });
-        recordCount.increment(count[0]);
-        byteCount.increment(page.size());
-        return finish(page, member.acknowledging(through));
+    byte[] of(Backlog.Page page, Token member) {
+        byte[] body = join(page.records(), member.acknowledging(page.through()));
+        recordCount.increment(page.records().size());
+        byteCount.increment(body.length);
+        return body;
     }
 
     static byte[] empty(Token member) {
-        return finish(RecordWriter.page(), member.acknowledging(0));
+        return join(List.of(), member.acknowledging(0));
     }
 
-    private static byte[] finish(RecordWriter page, Token token) {
-        return page.finish(Map.of("token", token.encode()));
-    }
-
-    private Formats formatsOf(String topic, PageRequest request) {
-        return topicFormats.of(topic, request.keyFormat(), request.valueFormat());
+    private static byte[] join(List<byte[]> records, Token token) {
+        byte[] end = ("],\"token\":\"" + token.encode() + "\"}").getBytes(UTF_8);
+        int commas = Math.max(0, records.size() - 1);
+        ByteBuffer body = ByteBuffer.allocate(START.length
+                + records.stream().mapToInt(record -> record.length).sum()
+                + commas
+                + end.length);
+        body.put(START);
+        for (byte[] record : records) {
+            if (body.position() > START.length) {
+                body.put((byte) ',');
+            }
+            body.put(record);
+        }
+        return body.put(end).array();
     }
 }

@@ -110,7 +110,7 @@ class RecordCounter {
         Map<String, Object> settings = clients.consumer("lag");
         settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 0);
         settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 1 << 20);
-        settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, MemberConsumers.RECORDS_A_TAKE);
-        return new KafkaConsumer<>(settings);
+
+        return new BoundedConsumer(settings);
     }
 }

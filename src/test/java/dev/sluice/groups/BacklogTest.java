@@ -2,6 +2,8 @@ package dev.sluice.groups;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
+import dev.sluice.testing.Kafka;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,15 +52,22 @@ class BacklogTest {
                 .toList();
         fetchedTo[partition] += markers;
         TopicPartition place = new TopicPartition("t", partition);
-        backlog.add(new ConsumerRecords<>(
-                Map.of(place, records), Map.of(place, new OffsetAndMetadata(fetchedTo[partition]))));
+        backlog.add(
+                new ConsumerRecords<>(
+                        Map.of(place, records), Map.of(place, new OffsetAndMetadata(fetchedTo[partition]))),
+                BacklogTest::json);
         kept.addAll(records);
     }
 
     private void deliver(int limit) {
-        List<ConsumerRecord<byte[], byte[]>> page = new ArrayList<>();
-        pages.add(new Page(backlog.deliver(record -> page.size() < limit && page.add(record)), page));
-        assertThat(page).isEqualTo(kept.subList(0, Math.min(limit, kept.size())));
+        List<ConsumerRecord<byte[], byte[]>> oldest = kept.stream().limit(limit).toList();
+        Backlog.Page page = backlog.deliver(limit, Integer.MAX_VALUE);
+        assertThat(page.records()).containsExactlyElementsOf(Lists.transform(oldest, BacklogTest::json));
+        pages.add(new Page(page.through(), oldest));
+    }
+
+    private static byte[] json(ConsumerRecord<byte[], byte[]> record) {
+        return Kafka.bytes(record.partition() + "@" + record.offset());
     }
 
     private void moveAway(int partition) {

@@ -165,19 +165,17 @@ class PollTest extends ServiceTest {
     @Test
     void aRecordThatDoesNotFitTheFormatIsFlaggedAndNotSkipped() {
         String topic = kafka.newTopic(1);
-        kafka.writeValues(topic, List.of("{}", "{", "{}"));
-        Client client = Client.of(api, group, topic).with("valueFormat", "json");
+        kafka.writeValues(topic, List.of("{}", "{", "{}", "{}"));
+        Client client = Client.of(api, group, topic).with("valueFormat", "json").with("limit", 3);
 
         JsonNode records = client.pollPage().get("records");
 
         assertThat(records).extracting(record -> record.has("error")).containsExactly(false, true, false);
         assertThat(records.get(1).get("value").asText()).isEqualTo("ew==");
-        JsonNode again = api.post(
-                        "/api/groups/" + group + "2/poll?valueFormat=binary", Map.of("topics", List.of(topic)))
-                .ok();
-        assertThat(values(again)).containsExactly("e30=", "ew==", "e30=");
-        client.leave();
-        Client.of(api, group + "2", topic).holding(again.get("token").asText()).leave();
+        Reply again = api.post("/api/groups/" + group + "/poll?valueFormat=binary", Map.of("token", client.token()));
+        assertThat(values(again.ok())).as("fetched ahead in the other format").containsExactly("e30=");
+        client.holding(again.ok().get("token").asText()).leave();
+        assertThat(committed(kafka, group)).isEqualTo(Map.of(0, 4L));
     }
 
     @Test
@@ -221,7 +219,9 @@ class PollTest extends ServiceTest {
         List<String> written = numbers(0, 60).stream()
                 .map(number -> number + "x".repeat(100_000))
                 .toList();
-        kafka.writeValues(topic, written);
+        try (var producer = kafka.newProducer(Map.of("compression.type", "zstd", "batch.size", 1_000_000))) {
+            written.forEach(value -> producer.send(new ProducerRecord<>(topic, bytes("k"), bytes(value))));
+        }
         Client client = Client.of(api, group, topic);
 
         List<String> received = new ArrayList<>(client.poll());

@@ -1,0 +1,74 @@
+package dev.sluice.groups;
+
+import com.google.common.collect.ImmutableMap;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/**
+ * A consumer whose polls return a bounded number of bytes. Kafka bounds only compressed sizes, and a megabyte of large,
+ * well compressed records would fill the heap.
+ */
+final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
+    private static final int RECORDS_A_POLL = 256;
+    private static final int BYTES_A_POLL = 64 * 1024;
+
+    private final Allowance keys;
+    private final Allowance values;
+
+    BoundedConsumer(Map<String, Object> settings) {
+        this(settings, new Allowance(), new Allowance());
+    }
+
+    private BoundedConsumer(Map<String, Object> settings, Allowance keys, Allowance values) {
+        super(
+                ImmutableMap.<String, Object>builder()
+                        .putAll(settings)
+                        .put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, RECORDS_A_POLL)
+                        .buildKeepingLast(),
+                keys,
+                values);
+        this.keys = keys;
+        this.values = values;
+    }
+
+    @Override
+    public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+        keys.spent = 0;
+        values.spent = 0;
+        return super.poll(timeout);
+    }
+
+    /**
+     * When a deserializer refuses a record, the poll returns those before it, and the next poll offers it again. The
+     * first record is always taken, so the refusal never reaches the caller.
+     */
+    private static final class Allowance implements Deserializer<byte[]> {
+        private long spent;
+
+        @Override
+        public byte[] deserialize(String topic, byte[] data) {
+            if (spent >= BYTES_A_POLL) {
+                throw new SerializationException("Left for the next poll");
+            }
+            spent += data.length;
+            return data;
+        }
+
+        @Override
+        public byte[] deserialize(String topic, Headers headers, byte[] data) {
+            byte[] taken = deserialize(topic, data);
+            for (Header header : headers.toArray()) {
+                byte[] value = header.value();
+                spent += value == null ? 0 : value.length;
+            }
+            return taken;
+        }
+    }
+}
