@@ -1,5 +1,7 @@
 package dev.sluice.groups;
 
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiPredicate;
@@ -11,7 +13,10 @@ import org.apache.kafka.common.errors.RebalanceInProgressException;
 
 /** Offsets that are acknowledged and not yet known to be stored. Used on the consumer's thread alone. */
 final class Commits {
-    private final Consumer<?, ?> consumer;
+    private static final Duration LEAST_GAP = Duration.ofMillis(25);
+
+private final Consumer<?, ?> consumer;
+private final Stopwatch sinceSent = Stopwatch.createStarted();
     private final Map<TopicPartition, OffsetAndMetadata> pending = new HashMap<>();
     private boolean underWay;
     private boolean failing;
@@ -33,11 +38,12 @@ final class Commits {
         return pending.isEmpty();
     }
 
-    /** Does not wait. One commit is under way at a time, and the next holds all that came meanwhile. */
+    /** Does not wait. Commits are spaced out, and each holds all that came since the last. */
     void soon() {
-        if (underWay || failing || pending.isEmpty()) {
-            return;
-        }
+        if (underWay || failing || pending.isEmpty() || sinceSent.elapsed().compareTo(LEAST_GAP) < 0) {
+return;
+}
+sinceSent.reset().start();
         underWay = true;
         consumer.commitAsync(Map.copyOf(pending), (sent, failure) -> {
             underWay = false;

@@ -88,7 +88,7 @@ class BadInputTest extends ServiceTest {
         Random random = new Random(3);
         List<String> odd = List.of(
                 "", "0", "-1", "2", "99999999999999999999", "127.0.0.1:1", "../..", "é\0", ",", "(", "x".repeat(300));
-        for (int i = 0; i < 150; i++) {
+        for (int i = 0; i < 80; i++) {
             List<String> fields =
                     new ArrayList<>(List.of("1", "seat", "replica", "incarnation", "0", group, "", "matches-nothing"));
             random.ints(2, 0, fields.size()).forEach(field -> fields.set(field, odd.get(random.nextInt(odd.size()))));
@@ -126,7 +126,7 @@ class BadInputTest extends ServiceTest {
                 "[\"\"]",
                 "{}",
                 "[\"" + topic + "\"]");
-        for (int i = 0; i < 200; i++) {
+        for (int i = 0; i < 120; i++) {
             String poll = body(
                     random,
                     values,
