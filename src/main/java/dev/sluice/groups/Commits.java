@@ -15,8 +15,8 @@ import org.apache.kafka.common.errors.RebalanceInProgressException;
 final class Commits {
     private static final Duration LEAST_GAP = Duration.ofMillis(25);
 
-private final Consumer<?, ?> consumer;
-private final Stopwatch sinceSent = Stopwatch.createStarted();
+    private final Consumer<?, ?> consumer;
+    private final Stopwatch sinceSent = Stopwatch.createStarted();
     private final Map<TopicPartition, OffsetAndMetadata> pending = new HashMap<>();
     private boolean underWay;
     private boolean failing;
@@ -41,9 +41,9 @@ private final Stopwatch sinceSent = Stopwatch.createStarted();
     /** Does not wait. Commits are spaced out, and each holds all that came since the last. */
     void soon() {
         if (underWay || failing || pending.isEmpty() || sinceSent.elapsed().compareTo(LEAST_GAP) < 0) {
-return;
-}
-sinceSent.reset().start();
+            return;
+        }
+        sinceSent.reset().start();
         underWay = true;
         consumer.commitAsync(Map.copyOf(pending), (sent, failure) -> {
             underWay = false;
