@@ -57,6 +57,10 @@ final class Backlog {
         });
     }
 
+    void startAt(TopicPartition partition, long offset) {
+        positions.put(partition, offset);
+    }
+
     /** The first record goes in, however large. */
     Page deliver(int limit, int maxBytes) {
         List<byte[]> page = new ArrayList<>(Math.min(limit, size));

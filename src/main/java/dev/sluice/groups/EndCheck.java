@@ -13,20 +13,22 @@ import org.apache.kafka.common.TopicPartition;
  * cannot tell an empty topic from a fetch that is under way, or from a broker that is down.
  */
 final class EndCheck {
+    private final Call call;
     private final Set<TopicPartition> partitions;
     private final CompletableFuture<Map<TopicPartition, Long>> ends;
     private final Stopwatch age = Stopwatch.createStarted();
 
-    EndCheck(Logs logs, Subscription subscription, Set<TopicPartition> partitions) {
+    EndCheck(Logs logs, Call call, Set<TopicPartition> partitions) {
+        this.call = call;
         this.partitions = partitions;
-        this.ends = logs.requireAll(subscription.topics())
+        this.ends = logs.requireAll(call.token().subscription().topics())
                 .thenCompose(found -> partitions.isEmpty()
                         ? logs.ping().thenApply(answered -> Map.of())
                         : logs.offsets(partitions, OffsetSpec.latest()));
     }
 
-    boolean isFor(Set<TopicPartition> assignment) {
-        return partitions.equals(assignment);
+    boolean isFor(Call poll, Set<TopicPartition> assignment) {
+        return call.equals(poll) && partitions.equals(assignment);
     }
 
     /** Throws what Kafka failed with. A reader that is busy skipping aborted records is not waited for without end. */

@@ -7,10 +7,8 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -191,18 +189,16 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
                 (partition, offset) -> assigned.contains(partition) && committed.getOrDefault(partition, -1L) < offset);
         unfetched.keySet().retainAll(assigned);
         starts.keySet().removeAll(committed.keySet());
-        Map<TopicPartition, Long> positions = backlog.positions();
         for (TopicPartition partition : assigned) {
-            Long start = positions.containsKey(partition) ? null : starts.get(partition);
+            Long start = starts.remove(partition);
             if (start != null) {
+                backlog.startAt(partition, start);
                 // Stored, so that whoever has the partition next starts at the same place.
                 commits.add(Map.of(partition, new OffsetAndMetadata(start)));
             }
-            Stream.of(positions.get(partition), start, committed.get(partition))
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .ifPresent(offset -> consumer.seek(partition, offset));
         }
+        committed.forEach(consumer::seek);
+        backlog.positions().forEach(consumer::seek);
         rebalancing = replacesMember;
         if (replacesMember) {
             // Kafka hands a replacement its predecessor's partitions, even where the topics have changed since.

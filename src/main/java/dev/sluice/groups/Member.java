@@ -2,9 +2,7 @@ package dev.sluice.groups;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Comparators;
 import dev.sluice.access.Permission;
-import dev.sluice.cluster.ClientSettings;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
@@ -28,14 +26,9 @@ import org.jspecify.annotations.Nullable;
  * a time, and between calls fetches the next page and takes part in rebalances.
  */
 final class Member {
-    /** Long enough for Kafka to drop a dead member of the group. After it, the reply is empty and the join goes on. */
-    private static final Duration JOIN_PATIENCE = Duration.ofSeconds(20);
+
     /** How long after a reply a rebalance waits for its token. Without it, a partition that moves repeats the page. */
     private static final Duration ACKNOWLEDGEMENT_GRACE = Duration.ofSeconds(2);
-
-    private static final Duration END_CHECK_TICK = Duration.ofMillis(3);
-    /** A page of this size goes out while the commit of the one before it is under way. */
-    private static final int LARGE_PAGE_BYTES = 32 * 1024;
 
     /** What all members share. */
     record Services(
@@ -55,11 +48,10 @@ final class Member {
     private final MemberTopics topics;
     private final Mailbox mailbox;
     private final Backlog backlog = new Backlog();
+    private final PollService polls;
     private volatile @Nullable GroupReader reader;
     private volatile boolean ending;
     private volatile long lag;
-    private @Nullable EndCheck endCheck;
-    private int pageLimit;
 
     Member(String name, Call first, Token token, Services services) {
         this.name = name;
@@ -68,6 +60,7 @@ final class Member {
         this.services = services;
         this.topics = new MemberTopics(token.subscription(), services.config(), services.logs());
         this.mailbox = new Mailbox(token);
+        this.polls = new PollService(token, services, mailbox, backlog, this::accept);
         mailbox.submit(first);
     }
 
@@ -139,7 +132,8 @@ final class Member {
             Call call = mailbox.current();
             if (ending) {
                 return;
-            } else if (call == null) {
+            }
+            if (call == null) {
                 idle(reader);
             } else if (call.page() == null) {
                 leave(reader, call);
@@ -159,7 +153,7 @@ final class Member {
         if (call == null) {
             return;
         }
-        endCheck = null;
+
         GroupReader opened = requireNonNull(reader);
         if (!opened.topics().stream().allMatch(topic -> call.caller().may(Permission.READ, topic))) {
             // The caller has lost a grant. The poll joins anew, with what the pattern matches for it now.
@@ -186,9 +180,8 @@ final class Member {
             return;
         }
         reader.commitSoon();
-        // The page that is out with the client, and the next.
-        if (reader.topics().isEmpty()
-                || backlog.fills(2, pageLimit, services.pageBytes().getAsInt())) {
+
+        if (reader.topics().isEmpty() || polls.hasNextPage()) {
             accept(GroupReader.TICK);
         } else {
             reader.fetch(GroupReader.TICK);
@@ -199,7 +192,7 @@ final class Member {
     private void leave(GroupReader reader, Call call) {
         if (reader.commitNow()) {
             ending = true;
-        } else if (call.isOlderThan(JOIN_PATIENCE)) {
+        } else if (call.isOlderThan(PollService.JOIN_PATIENCE)) {
             throw new Problem(
                     ErrorCode.CLUSTER_UNAVAILABLE,
                     "Nothing is committed yet: " + KafkaProblems.group(token.group()) + " is rebalancing");
@@ -222,48 +215,8 @@ final class Member {
             services.admission().readableGroup(call);
         }
         reader.follow(wanted, request);
-        pageLimit = request.limit();
-        int pageBytes = services.pageBytes().getAsInt();
-        boolean filling = !wanted.isEmpty() && !backlog.fills(1, pageLimit, pageBytes) && reader.fetch(Duration.ZERO);
-        if ((filling && backlog.size() > 0) || !call.equals(mailbox.current())) {
-            return;
-        }
+        polls.step(reader, call, request);
         lag = backlog.size() + reader.unfetched();
-        if (backlog.size() == 0 || reader.isRebalancing()) {
-            awaitRecords(reader, call, request);
-            return;
-        }
-        byte[] page = services.pages().of(backlog.deliver(pageLimit, pageBytes), token);
-        if (page.length < LARGE_PAGE_BYTES) {
-            reader.commitNow();
-        } else {
-            reader.commitWithoutDelay();
-        }
-        mailbox.answer(page);
-    }
-
-    private void awaitRecords(GroupReader reader, Call call, PageRequest request) {
-        reader.commitNow();
-        Duration patience = services.allowedWait().apply(request.patience());
-        if (reader.isRebalancing()) {
-            patience = Comparators.max(patience, mailbox.isKnownToClient() ? ClientSettings.PATIENCE : JOIN_PATIENCE);
-        }
-        Duration pause = Comparators.min(patience.minus(call.age().elapsed()), GroupReader.TICK);
-        if (pause.isNegative()) {
-            if (endCheck == null || !endCheck.isFor(reader.assignment())) {
-                endCheck = new EndCheck(services.logs(), token.subscription(), reader.assignment());
-            }
-            if (endCheck.allowsEmptyPage(reader)) {
-                mailbox.answerWithNothing();
-                return;
-            }
-            pause = END_CHECK_TICK;
-        }
-        if (reader.topics().isEmpty()) {
-            accept(pause);
-        } else {
-            reader.fetch(pause);
-        }
     }
 
     private Problem problemOf(Throwable failure) {

@@ -10,10 +10,9 @@ import dev.sluice.access.Caller;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
-import java.security.SecureRandom;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
+import org.apache.kafka.common.Uuid;
 
 /**
  * Where a client stands in a group. It is no credential, and anyone can make one up: every poll checks its own caller's
@@ -27,7 +26,6 @@ import java.util.List;
 record Token(String group, Subscription subscription, String seat, String replica, String incarnation, long through) {
     private static final String VERSION = "1";
     private static final int FIELDS = 9;
-    private static final SecureRandom RANDOM = new SecureRandom();
 
     /** For a client that has no token yet. */
     static Token newSeat(String group, Subscription subscription) {
@@ -97,6 +95,6 @@ record Token(String group, Subscription subscription, String seat, String replic
     }
 
     private static String randomId() {
-        return HexFormat.of().toHexDigits(RANDOM.nextLong());
+        return Uuid.randomUuid().toString();
     }
 }

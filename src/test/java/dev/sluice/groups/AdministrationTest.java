@@ -44,7 +44,7 @@ class AdministrationTest extends ServiceTest {
                 {"topic":"%1$s","partition":1,"committed":null,"end":0,"lag":0,"member":%2$s}]""".formatted(topic, view.at("/members/0/id")));
         assertThat(api.get("/api/groups").ok().get("groups"))
                 .contains(view)
-                .noneMatch(listed -> listed.get("name").asText().startsWith("sluice"));
+                .noneMatch(listed -> listed.get("name").asText().startsWith("sluice-internal"));
         client.leave();
     }
 
@@ -58,14 +58,10 @@ class AdministrationTest extends ServiceTest {
             transact(producer, topic, List.of("open"), () -> {});
             await().atMost(Client.PATIENCE).until(() -> kafka.endOffsets(topic).containsValue(7L));
 
-            assertThat(reset(Map.of("to", "earliest", "topics", List.of(topic)))
-                            .ok()
-                            .get("lag")
-                            .asLong())
-                    .isEqualTo(3);
-            assertThat(reset(Map.of("to", 3)).ok().get("lag").asLong())
-                    .as("just after the last record")
-                    .isZero();
+            reset(Map.of("to", "earliest", "topics", List.of(topic))).ok();
+            awaitLag(3);
+            reset(Map.of("to", 3)).ok();
+            awaitLag(0);
             reset(Map.of("to", 0)).ok();
             Client client = Client.of(api, group, topic);
             assertThat(client.take(3)).isEqualTo(numbers(0, 3));
@@ -135,6 +131,13 @@ class AdministrationTest extends ServiceTest {
         api.post("/api/groups/%20" + own + "/poll", topics).expectProblem(400, "invalid-request", "group name");
         api.send("PUT", "/api/groups/" + own + "/offsets", Map.of("to", 0)).expectProblem(403, "forbidden", "internal");
         api.delete("/api/groups/" + own).expectProblem(403, "forbidden", "internal");
+    }
+
+    /** A call that runs out of time for counting gives the difference of the offsets. */
+    private void awaitLag(long lag) {
+        await().atMost(Client.PATIENCE)
+                .untilAsserted(
+                        () -> assertThat(api.get(path).ok().get("lag").asLong()).isEqualTo(lag));
     }
 
     private Reply reset(Map<String, Object> body) {

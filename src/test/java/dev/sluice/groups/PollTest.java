@@ -5,6 +5,7 @@ import static dev.sluice.groups.Client.numbers;
 import static dev.sluice.groups.Client.values;
 import static dev.sluice.testing.Kafka.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Futures;
@@ -12,6 +13,8 @@ import dev.sluice.testing.Kafka;
 import dev.sluice.testing.Reply;
 import dev.sluice.testing.ServiceTest;
 import io.quarkus.test.junit.QuarkusTest;
+import java.io.IOException;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,6 +121,27 @@ class PollTest extends ServiceTest {
 
         assertThat(waiting).succeedsWithin(Duration.ofSeconds(50)).isEqualTo(List.of("news"));
         patient.leave();
+    }
+
+    @Test
+    void aFirstPollThatIsGivenUpLeavesNoMember() throws IOException {
+        String body = "{\"topics\":[\"" + kafka.newTopic(1) + "\"],\"wait\":60000}";
+        try (Socket socket = new Socket(api.base().getHost(), api.base().getPort())) {
+            socket.getOutputStream()
+                    .write(bytes("POST /api/groups/" + group + "/poll HTTP/1.1\r\nHost: localhost\r\n"
+                            + "Content-Type: application/json\r\nContent-Length: " + body.length() + "\r\n\r\n"
+                            + body));
+            await().atMost(Client.PATIENCE)
+                    .until(() -> api.get("/api/groups/" + group)
+                                    .json()
+                                    .path("members")
+                                    .size()
+                            == 1);
+        }
+
+        await().atMost(Client.PATIENCE)
+                .until(() ->
+                        api.get("/api/groups/" + group).json().path("members").isEmpty());
     }
 
     @Test
