@@ -45,7 +45,7 @@ class CountQueries {
     @RegisterForReflection(targets = {Share.class, Question.class, Span.class})
     public record Share(int generation, Question question, List<Integer> partitions) {
         /** Jackson leaves null what is missing. */
-        boolean isWellFormed(Pipeline pipeline) {
+        boolean fits(Pipeline pipeline) {
             return question != null
                     && question.text() != null
                     && question.top() >= 0
@@ -96,7 +96,7 @@ class CountQueries {
     }
 
     private static Stream<Integer> partitionsOf(Pipeline pipeline, Question question) {
-        if (question.isLookup()) {
+        if (question.asksForOneWord()) {
             byte[] word = question.text().getBytes(UTF_8);
             return Stream.of(CountKeys.partitionOf(word, 0, word.length, pipeline.partitions()));
         }

@@ -121,7 +121,7 @@ public class CountsResource {
     @Operation(hidden = true)
     public Answer forReplica(@RestPath String name, CountQueries.@Nullable Share share, RoutingContext request) {
         Pipeline pipeline = counter(name, request);
-        if (share == null || !share.isWellFormed(pipeline)) {
+        if (share == null || !share.fits(pipeline)) {
             throw Problem.invalidRequest("This call serves other replicas; counts are read with GET");
         }
         return queries.askLocally(pipeline, share);

@@ -21,13 +21,17 @@ public class Pipelines implements TopicDependent, KnownFormats {
     private final List<Pipeline> all;
 
     Pipelines(PipelinesConfig config, DeploymentConfig deployment, InternalNames names) {
-        all = new TreeMap<>(config.pipelines())
+        all = read(config, deployment.applicationId(), names::isInternalTopic);
+    }
+
+    static List<Pipeline> read(PipelinesConfig config, String applicationId, Predicate<String> isInternalTopic) {
+        List<Pipeline> enabled = new TreeMap<>(config.pipelines())
                 .entrySet().stream()
                         .filter(entry -> entry.getValue().enabled())
-                        .map(entry ->
-                                new PipelineReader(entry.getKey(), entry.getValue()).read(deployment.applicationId()))
+                        .map(entry -> new PipelineReader(entry.getKey(), entry.getValue()).read(applicationId))
                         .toList();
-        Wiring.check(all, names::isInternalTopic);
+        Wiring.check(enabled, isInternalTopic);
+        return enabled;
     }
 
     public List<Pipeline> all() {

@@ -15,7 +15,6 @@ import io.quarkus.runtime.configuration.ConfigurationException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.Json;
 import jakarta.inject.Singleton;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,14 +22,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -45,10 +40,17 @@ class DefinitionLog {
     private final ClientSettings clients;
     private final Pipelines pipelines;
     private final PipelineTopics topics;
+    private final CommittedRecords records;
     private final String topic;
 
     DefinitionLog(
-            Admin admin, ClientSettings clients, Pipelines pipelines, PipelineTopics topics, InternalNames names) {
+            Admin admin,
+            ClientSettings clients,
+            Pipelines pipelines,
+            PipelineTopics topics,
+            CommittedRecords records,
+            InternalNames names) {
+        this.records = records;
         this.admin = admin;
         this.clients = clients;
         this.pipelines = pipelines;
@@ -117,22 +119,14 @@ class DefinitionLog {
 
     private Map<String, Definition> read() {
         Map<String, Definition> newest = new HashMap<>();
-        TopicPartition partition = new TopicPartition(topic, 0);
-        Map<String, Object> settings = clients.consumer("definitions");
-        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 0);
-        try (KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(settings)) {
-            consumer.assign(List.of(partition));
-            long end = requireNonNull(consumer.endOffsets(List.of(partition)).get(partition));
-            while (end > 0 && consumer.position(partition) < end) {
-                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
-                    Definition definition = Json.decodeValue(Buffer.buffer(record.value()), Definition.class);
-                    newest.merge(
-                            definition.name(),
-                            definition,
-                            (first, later) -> later.generation() > first.generation() ? later : first);
-                }
-            }
-        }
+        records.anyMatch(topic, record -> {
+            Definition definition = Json.decodeValue(Buffer.buffer(record.value()), Definition.class);
+            newest.merge(
+                    definition.name(),
+                    definition,
+                    (first, later) -> later.generation() > first.generation() ? later : first);
+            return false;
+        });
         return newest;
     }
 }

@@ -6,6 +6,7 @@ import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
+import dev.sluice.pipelines.store.LocalCounts;
 import dev.sluice.pipelines.topology.Progress;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
@@ -31,9 +32,12 @@ class FigureReader {
     private final Admin admin;
     private final Pipelines pipelines;
     private final TopicDirectory topics;
+    private final LocalCounts counts;
     private final String applicationId;
 
-    FigureReader(Admin admin, Pipelines pipelines, TopicDirectory topics, DeploymentConfig deployment) {
+    FigureReader(
+            Admin admin, Pipelines pipelines, TopicDirectory topics, LocalCounts counts, DeploymentConfig deployment) {
+        this.counts = counts;
         this.admin = admin;
         this.pipelines = pipelines;
         this.topics = topics;
@@ -68,7 +72,10 @@ class FigureReader {
                                     .map(OffsetAndMetadata::offset)
                                     .orElse(0L)))
                     .sum();
-            figures.put(pipeline.name(), Figures.of(records + blocks, List.copyOf(progress.values())));
+            long unpublished = counts.awaitingPublication(pipeline.name());
+            figures.put(
+                    pipeline.name(),
+                    Figures.of(Math.max(records + blocks, unpublished), List.copyOf(progress.values())));
         }
         return figures;
     }

@@ -7,9 +7,11 @@ import com.google.common.hash.Hashing;
 import dev.sluice.cluster.DeploymentConfig;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.definition.Pipelines;
 import dev.sluice.pipelines.topology.PipelineTopics;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
+import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.inject.Singleton;
 import java.util.Collection;
 import java.util.List;
@@ -30,6 +32,8 @@ class Preparation {
     private final PipelineTopics topics;
     private final DefinitionLog definitions;
     private final StreamsSettings settings;
+    private final Pipelines pipelines;
+    private final CommittedRecords records;
     private final String group;
     private final String clientIdPrefix;
 
@@ -38,8 +42,12 @@ class Preparation {
             PipelineTopics topics,
             DefinitionLog definitions,
             StreamsSettings settings,
+            Pipelines pipelines,
+            CommittedRecords records,
             DeploymentConfig deployment,
             Topology topology) {
+        this.pipelines = pipelines;
+        this.records = records;
         this.admin = admin;
         this.topics = topics;
         this.definitions = definitions;
@@ -56,12 +64,38 @@ class Preparation {
         topics.ensureAll();
         Uuid stateId = definitions.open();
         List<Pipeline> unrecorded = definitions.check();
+        pipelines.all().stream()
+                .filter(pipeline -> pipeline.counts() && !unrecorded.contains(pipeline))
+                .forEach(this::requireOffsets);
         if (members().stream().anyMatch(member -> !member.clientId().startsWith(clientIdPrefix))) {
             return Optional.empty();
         }
         definitions.append(unrecorded);
         unrecorded.stream().filter(Pipeline::counts).forEach(this::createShuffleTopic);
         return Optional.of(settings.of(clientIdPrefix, stateId));
+    }
+
+    /** Kafka forgets the offsets of a group that is idle for long. Starting over would add old lines to the counts. */
+    private void requireOffsets(Pipeline pipeline) {
+        if (!hasOffsets(pipeline)
+                && records.anyMatch(pipeline.changelogTopic(group), change -> true)
+                && !hasOffsets(pipeline)) {
+            throw new ConfigurationException("The " + pipeline + " has counts, but Kafka no longer has the offsets of "
+                    + KafkaProblems.group(group) + ", so lines would be counted twice. " + "Set "
+                    + pipeline.setting("generation") + "=" + (pipeline.generation() + 1L)
+                    + " to rebuild it from the start of its source");
+        }
+    }
+
+    /** Asked twice, as another replica may make its first commit in between. */
+    private boolean hasOffsets(Pipeline pipeline) {
+
+        return KafkaProblems.await(
+                        admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata(),
+                        KafkaProblems.group(group))
+                .keySet()
+                .stream()
+                .anyMatch(partition -> partition.topic().equals(pipeline.shuffleTopic(group)));
     }
 
     /** As Streams would, but only after its consumers had filled the log with warnings that the topic is missing. */

@@ -15,8 +15,6 @@ import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
-import io.smallrye.config.ConfigMapping;
-import io.smallrye.config.WithDefault;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -61,27 +59,20 @@ public class StreamsRunner {
     private volatile boolean hasRun;
     private @Nullable Status logged;
 
-    @ConfigMapping(prefix = "sluice.streams")
-    interface Settings {
-        /** So many thread failures in a row stop the pipelines for good. */
-        @WithDefault("10")
-        int maxFailures();
-    }
-
     StreamsRunner(
             Topology topology,
             Preparation preparation,
             PipelineTopics topics,
             Restores restores,
             Admin admin,
-            Settings settings,
+            StreamsRuntimeConfig settings,
             MeterRegistry meters) {
         this.topology = topology;
         this.preparation = preparation;
         this.topics = topics;
         this.restores = restores;
         this.admin = admin;
-        this.replacement = new ThreadReplacement(settings.maxFailures(), stopping, meters);
+        this.replacement = new ThreadReplacement(settings.maxFailures(), stopping, this::checkTopics, meters);
     }
 
     void start(@Observes StartupEvent event, Pipelines pipelines) {

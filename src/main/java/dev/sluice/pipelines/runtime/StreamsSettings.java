@@ -27,8 +27,15 @@ class StreamsSettings {
     private final DeploymentConfig deployment;
     private final Replicas replicas;
     private final PipelineTopics topics;
+    private final StreamsRuntimeConfig config;
 
-    StreamsSettings(ClientSettings clients, DeploymentConfig deployment, Replicas replicas, PipelineTopics topics) {
+    StreamsSettings(
+            ClientSettings clients,
+            DeploymentConfig deployment,
+            Replicas replicas,
+            PipelineTopics topics,
+            StreamsRuntimeConfig config) {
+        this.config = config;
         this.clients = clients;
         this.deployment = deployment;
         this.replicas = replicas;
@@ -64,7 +71,9 @@ class StreamsSettings {
         settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         settings.put(
                 StreamsConfig.NUM_STREAM_THREADS_CONFIG,
-                Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()));
+                config.threads()
+                        .orElse(Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors())));
+        settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, config.standbyReplicas());
         // Only while there is a backlog: otherwise the processors ask for commits.
         settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 5_000);
         settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
@@ -80,7 +89,7 @@ class StreamsSettings {
         settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         settings.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
         settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
-        settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        settings.put(ProducerConfig.LINGER_MS_CONFIG, 20);
         settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, PipelineTopics.largestRecord());
         // The producer splits a batch that is too large by this size, and would do so for ever.
         settings.put(

@@ -25,12 +25,15 @@ final class ThreadReplacement implements StreamsUncaughtExceptionHandler {
     private final CountDownLatch stopping;
     private final AtomicInteger pausing = new AtomicInteger();
     private final Counter replaced;
+    private final Runnable checkTopics;
     private volatile @Nullable String lastFailure;
     private Instant lastFailedAt = Instant.EPOCH;
     private int failures;
     private int faults;
 
-    ThreadReplacement(int mostFailures, CountDownLatch stopping, MeterRegistry meters) {
+    /** A topic that has gone or changed its rules may be the cause, so topics are checked before each replacement. */
+    ThreadReplacement(int mostFailures, CountDownLatch stopping, Runnable checkTopics, MeterRegistry meters) {
+        this.checkTopics = checkTopics;
         this.mostFailures = mostFailures;
         this.stopping = stopping;
         this.replaced = meters.counter("sluice.pipeline.thread.failures");
@@ -45,6 +48,9 @@ final class ThreadReplacement implements StreamsUncaughtExceptionHandler {
         }
         pausing.incrementAndGet();
         boolean stopped = Uninterruptibles.awaitUninterruptibly(stopping, pause.get());
+        if (!stopped) {
+            checkTopics.run();
+        }
         pausing.decrementAndGet();
         return stopped ? StreamThreadExceptionResponse.SHUTDOWN_CLIENT : StreamThreadExceptionResponse.REPLACE_THREAD;
     }

@@ -37,7 +37,7 @@ public final class CommittedCounts {
         }
         try {
             return database.whileOpen(
-                    () -> new Answer(question.isLookup() ? lookUp(question) : top(question), horizon));
+                    () -> new Answer(question.asksForOneWord() ? lookUp(question) : top(question), horizon));
         } finally {
             release();
         }

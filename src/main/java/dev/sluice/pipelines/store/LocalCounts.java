@@ -3,6 +3,7 @@ package dev.sluice.pipelines.store;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The committed counts of the partitions that this replica runs now. Stream threads publish, requests ask. */
@@ -10,16 +11,33 @@ import java.util.concurrent.ConcurrentHashMap;
 public class LocalCounts {
     private final Map<Place, CommittedCounts> published = new ConcurrentHashMap<>();
 
+    private final Set<Place> committing = ConcurrentHashMap.newKeySet();
+
     private record Place(String pipeline, int partition) {}
 
+    /** Says that a commit is under way, whose counts will be published. */
+    public void announce(String pipeline, int partition) {
+        committing.add(new Place(pipeline, partition));
+    }
+
+    /** Kafka shows a commit a moment before the committing thread hears of it. */
+    public long awaitingPublication(String pipeline) {
+        return committing.stream()
+                .filter(place -> place.pipeline().equals(pipeline))
+                .count();
+    }
+
     public void publish(String pipeline, int partition, CommittedCounts counts) {
-        Optional.ofNullable(published.put(new Place(pipeline, partition), counts))
-                .ifPresent(CommittedCounts::release);
+        Place place = new Place(pipeline, partition);
+        Optional.ofNullable(published.put(place, counts)).ifPresent(CommittedCounts::release);
+        committing.remove(place);
     }
 
     /** Does nothing if another thread has published the partition since. */
     public void withdraw(String pipeline, int partition, CommittedCounts counts) {
-        if (published.remove(new Place(pipeline, partition), counts)) {
+        Place place = new Place(pipeline, partition);
+        if (published.remove(place, counts)) {
+            committing.remove(place);
             counts.release();
         }
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param span null asks for totals
  */
 public record Question(String text, int top, @Nullable Span span) {
-    public boolean isLookup() {
+    public boolean asksForOneWord() {
         return top == 0;
     }
 }

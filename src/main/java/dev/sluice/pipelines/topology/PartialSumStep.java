@@ -58,9 +58,6 @@ final class PartialSumStep implements Step {
             enterWindow(windows, timestamp);
         }
         counter.accept(text);
-        if (budget.isExceededBy(sums)) {
-            sendSums();
-        }
     }
 
     private void enterWindow(Windows tumbling, long timestamp) {
@@ -80,6 +77,9 @@ final class PartialSumStep implements Step {
         if (inWindow) {
             System.arraycopy(utf8, offset, windowKey, CountKeys.WINDOW_PREFIX, length);
             sums.add(windowKey, 0, CountKeys.WINDOW_PREFIX + length, 1);
+        }
+        if (budget.isExceededBy(sums)) {
+            sendSums();
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.pipelines.topology;
 
 import java.time.Duration;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -60,8 +61,10 @@ final class Task {
             byte @Nullable [] key,
             byte @Nullable [] value,
             @Nullable Headers headers) {
-        RecordCollector collector = ((RecordCollector.Supplier) context).recordCollector();
-        collector.send(topic, key, value, headers, partition, timestamp, BYTES, BYTES, node, context);
+        if (!worker.trySend(new ProducerRecord<>(topic, partition, timestamp, key, value, headers))) {
+            RecordCollector collector = ((RecordCollector.Supplier) context).recordCollector();
+            collector.send(topic, key, value, headers, partition, timestamp, BYTES, BYTES, node, context);
+        }
     }
 
     /** Streams commits this with the task's offsets. */

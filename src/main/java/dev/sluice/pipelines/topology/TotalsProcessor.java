@@ -80,6 +80,7 @@ final class TotalsProcessor implements Processor<byte[], byte[], byte[], byte[]>
             if (changed) {
                 changed = false;
                 storeSums();
+                queries.announce(pipeline.name(), task.partition());
                 task.worker().afterNextCommit(() -> {
                     if (running == this) {
                         published = publish();

@@ -5,15 +5,21 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
-/** What the Processor API does not tell about a stream thread: its consumer, and its commits. Only that thread calls. */
+/** What the Processor API does not tell about a stream thread: its clients, and its commits. Only that thread calls. */
 final class Worker {
     private static final ThreadLocal<Worker> CURRENT = new ThreadLocal<>();
     private static final long BACKLOG_RECORDS = 20_000;
 
     private final Consumer<byte[], byte[]> consumer;
     private final Queue<Runnable> afterCommit = new ArrayDeque<>();
+
+    private @Nullable Producer<byte[], byte[]> inTransaction;
 
     Worker(Consumer<byte[], byte[]> consumer) {
         this.consumer = consumer;
@@ -29,6 +35,32 @@ final class Worker {
 
     void afterNextCommit(Runnable action) {
         afterCommit.add(action);
+    }
+
+    void began(Producer<byte[], byte[]> producer) {
+        inTransaction = producer;
+    }
+
+    /**
+     * Sends without Streams' bookkeeping for each record, if a transaction is open: should the send fail, so does the
+     * commit. False leaves the record to Streams, which begins a transaction or knows what the producer's failure means.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    boolean trySend(ProducerRecord<byte[], byte[]> record) {
+        if (inTransaction == null) {
+            return false;
+        }
+        try {
+            inTransaction.send(record, null);
+            return true;
+        } catch (KafkaException | IllegalStateException unusable) {
+            inTransaction = null;
+            return false;
+        }
+    }
+
+    void ending() {
+        inTransaction = null;
     }
 
     void committed() {

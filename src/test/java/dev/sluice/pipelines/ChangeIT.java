@@ -1,0 +1,94 @@
+package dev.sluice.pipelines;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.Futures;
+import dev.sluice.testing.Brokers;
+import dev.sluice.testing.Kafka;
+import dev.sluice.testing.PackagedService;
+import dev.sluice.testing.PlainWords;
+import dev.sluice.testing.Scratch;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Test;
+
+class ChangeIT {
+    @Test
+    void pipelinesComeGoAndAreRebuiltWithoutDisturbingEachOther() throws IOException {
+        try (Deployment deployment = new Deployment(Brokers.sharedAddress())
+                .add("middle", "word-count")
+                .add("pipe", "pipe")) {
+            deployment.set("sluice.state-dir", Scratch.directory("state").toString());
+            PackagedService service = deployment.launch().awaitReady();
+            deployment.write(500);
+            deployment.assertExactCounts(service, "middle");
+            service.stop();
+
+            // A newcomer that sorts first takes over the task numbers.
+            deployment
+                    .add("first", "word-count")
+                    .set("sluice.pipelines.pipe.enabled", "false")
+                    .write(500);
+            service = deployment.launch().awaitReady();
+            deployment.assertExactCounts(service, "first");
+            deployment.assertExactCounts(service, "middle");
+            service.stop();
+
+            deployment.set("sluice.pipelines.first.tokenizer", "ascii");
+            assertThat(PackagedService.refusal(deployment.settings()))
+                    .contains("sluice.pipelines.first.tokenizer was \"unicode\" and is now \"ascii\"")
+                    .contains("sluice.pipelines.first.generation=2");
+
+            deployment
+                    .set("sluice.pipelines.first.generation", "2")
+                    .set("sluice.pipelines.pipe.enabled", "true")
+                    .write(500);
+            service = deployment.launch().awaitReady();
+            deployment.assertExactCounts(service, "first");
+            deployment.assertExactCounts(service, "middle");
+            deployment.assertEachRecordOnce(service, "pipe");
+        }
+    }
+
+    @Test
+    void countsSurviveAGrownSourceAndLostLocalStateButRefuseLostOffsets() throws IOException {
+        try (Deployment deployment = new Deployment(Brokers.sharedAddress()).add("count", "word-count")) {
+            deployment.set("kafka-streams.metadata.max.age.ms", "500");
+            PackagedService service = deployment.launch().awaitReady();
+            deployment.write(500);
+            deployment.assertExactCounts(service, "count");
+
+            Futures.getUnchecked(deployment
+                    .kafka
+                    .admin()
+                    .createPartitions(Map.of(deployment.source(), NewPartitions.increaseTo(7)))
+                    .all());
+            try (Producer<byte[], byte[]> producer = deployment.kafka.newProducer(Map.of())) {
+                producer.send(new ProducerRecord<>(deployment.source(), 6, null, Kafka.bytes("the newcomer")));
+            }
+            Map<String, Long> expected =
+                    PlainWords.count(Iterables.concat(deployment.written(), List.of("the newcomer")));
+            new Counts(service.api(), "count").awaitExactly(expected);
+            service.stop();
+
+            Utils.delete(service.stateDirectory().toFile());
+            service = deployment.own(service.relaunch()).awaitReady();
+            assertThat(new Counts(service.api(), "count").top("top=1000")).isEqualTo(expected);
+            service.stop();
+
+            Futures.getUnchecked(deployment
+                    .kafka
+                    .admin()
+                    .deleteConsumerGroups(List.of(deployment.id))
+                    .all());
+            assertThat(PackagedService.refusal(deployment.settings()))
+                    .contains("counted twice", "sluice.pipelines.count.generation=2");
+        }
+    }
+}

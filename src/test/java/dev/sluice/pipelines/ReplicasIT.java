@@ -1,0 +1,78 @@
+package dev.sluice.pipelines;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.testing.Api;
+import dev.sluice.testing.Brokers;
+import dev.sluice.testing.PackagedService;
+import dev.sluice.testing.PlainWords;
+import dev.sluice.testing.Reply;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ReplicasIT {
+    @Test
+    void anyReplicaAnswersInFullOrNotAtAllThroughACrashAndARollingChange() {
+        try (Deployment deployment = new Deployment(Brokers.sharedAddress()).add("count", "word-count")) {
+            deployment.set("sluice.streams.standby-replicas", "1").set("sluice.streams.threads", "1");
+            PackagedService first = deployment.launch();
+            PackagedService second = deployment.launch().awaitReady();
+            first.awaitReady();
+            deployment.write(1_000);
+            Map<String, Long> expected = PlainWords.count(deployment.written());
+
+            for (PackagedService replica : List.of(first, second)) {
+                deployment.assertExactCounts(replica, "count");
+                Counts counts = new Counts(replica.api(), "count");
+                await().atMost(Counts.PATIENCE).untilAsserted(() -> {
+                    Counts.highest(expected, "", 20)
+                            .forEach(count ->
+                                    assertThat(counts.of(count.getKey())).isEqualTo(count.getValue()));
+                    assertThat(counts.top("prefix=w1").entrySet())
+                            .containsExactlyElementsOf(Counts.highest(expected, "w1", 10));
+                    assertThat(replica.api().get("/q/metrics").text())
+                            .contains("sluice_replica_calls_total{outcome=\"answered\"}");
+                });
+            }
+
+            first.kill();
+            Counts survivor = new Counts(second.api(), "count");
+            Reply reply = await().atMost(Counts.PATIENCE)
+                    .until(() -> survivor.query("?top=1000"), answer -> answer.status() != 503);
+            assertThat(reply.ok().path("counts")).hasSize(expected.size());
+
+            PackagedService changed = deployment.add("pipe", "pipe").launch().awaitReady();
+            new Counts(changed.api(), "count").query("/the").expectProblem(503, "pipeline-unavailable", "WAITING");
+            deployment.write(100);
+            second.stop();
+            deployment.assertExactCounts(changed, "count");
+            deployment.assertEachRecordOnce(changed, "pipe");
+        }
+    }
+
+    @Test
+    void aCallerSeesOnlyThePipelinesWhoseTargetItMayRead() {
+        try (Deployment deployment = new Deployment(Brokers.sharedAddress())
+                .add("open", "word-count")
+                .add("closed", "word-count")) {
+            deployment
+                    .set("sluice.auth.mode", "keys")
+                    .set("sluice.auth.keys.reader.secret", "a-secret-long-enough")
+                    .set("sluice.auth.keys.reader.read", deployment.topic("open"));
+
+            Api reader =
+                    deployment.launch().awaitReady().api().withHeader("Authorization", "Bearer a-secret-long-enough");
+
+            assertThat(reader.get("/api/pipelines").ok().path("pipelines"))
+                    .extracting(view -> view.path("name").asText())
+                    .containsExactly("open");
+            assertThat(new Counts(reader, "open").of("the")).isZero();
+            for (String path : List.of("", "/counts", "/counts/the")) {
+                reader.get("/api/pipelines/closed" + path).expectProblem(403, "forbidden");
+            }
+            reader.post("/api/pipelines/closed/counts", "{}").expectProblem(403, "forbidden");
+        }
+    }
+}

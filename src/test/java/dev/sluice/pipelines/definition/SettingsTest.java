@@ -1,0 +1,81 @@
+package dev.sluice.pipelines.definition;
+
+import static dev.sluice.pipelines.definition.Configured.pipeline;
+import static dev.sluice.pipelines.definition.Configured.pipelines;
+import static dev.sluice.pipelines.definition.Configured.wordCount;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            type=wordcount                | type must be one of [pipe, line-split, word-count], not "wordcount"
+            type=                         | type is not set
+            source=a b                    | source: "a b" is not a topic name
+            tokenizer=latin               | tokenizer must be one of [unicode, ascii]
+            timestamps=now                | timestamps must be one of [record, wall-clock]
+            partitions=0                  | partitions must be a whole number from 1 to 1000
+            generation=two                | generation must be a whole number
+            field=text                    | field must be a JSON Pointer
+            stop-words-file=/no/such/file | stop-words-file names /no/such/file
+            window=soon                   | window must be a duration
+            window=0s                     | window must be a duration
+            window=5m;retention=1m        | retention must be a duration such as 5m, from 360s
+            window=1s;retention=30d       | retention spans more than 10080 windows
+            grace=1m                      | grace is set, but the pipeline has no window
+            type=line-split;window=5m     | window is set, but only word-count has windows
+            type=pipe;tokenizer=ascii     | tokenizer is set, but a pipe does not look at words
+            """)
+    void namesAWrongSetting(String settings, String sentence) {
+        assertThatThrownBy(() -> wordCount(settings.split(";")))
+                .hasMessageStartingWith("sluice.pipelines.word-count." + sentence);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a>a                  | The pipelines [p0] form a cycle
+            x>a a>b b>c c>a2 c>b | both write to topic "b"
+            a>b b>c c>a          | The pipelines [p0, p1, p2] form a cycle
+            app-dead-letters>b   | writes to topic "app-dead-letters", which is the source of the pipeline "p0"
+            a>app-dead-letters   | which takes the dead letters
+            a>__consumer_offsets | cannot use the internal topic
+            """)
+    void namesPipelinesThatDoNotFitTogether(String links, String sentence) {
+        String[] pairs = links.split(" ");
+        String[] settings = IntStream.range(0, pairs.length)
+                .mapToObj(index -> pipeline(
+                        "p" + index,
+                        "pipe",
+                        pairs[index].split(">")[0],
+                        pairs[index].split(">")[1]))
+                .toArray(String[]::new);
+
+        assertThatThrownBy(() -> pipelines(settings)).hasMessageContaining(sentence);
+    }
+
+    @Test
+    void leavesOutADisabledPipeline() {
+        assertThat(pipelines(pipeline("a", "pipe", "x", "y"), pipeline("b", "pipe", "x", "y"), "a.enabled=false"))
+                .extracting(Pipeline::name)
+                .containsExactly("b");
+    }
+
+    @Test
+    void readsStopWordsAsPeopleSaveThem(@TempDir Path directory) throws IOException {
+        Path file = Files.writeString(directory.resolve("stop.txt"), "\ufeffThe\r\n\r\n  AND \rCafe\u0301");
+
+        assertThat(wordCount("stop-words=a, Of", "stop-words-file=" + file)
+                        .words()
+                        .stopWords())
+                .containsExactly("a", "and", "café", "of", "the");
+    }
+}
