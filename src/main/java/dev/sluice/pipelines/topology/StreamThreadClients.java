@@ -71,7 +71,7 @@ public final class StreamThreadClients extends DefaultKafkaClientSupplier {
             @Override
             public void commitTransaction() {
                 Worker.current().ending();
-super.commitTransaction();
+                super.commitTransaction();
                 Worker.current().committed();
             }
 
