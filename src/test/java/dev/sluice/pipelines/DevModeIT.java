@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.sluice.testing.DevMode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -16,19 +17,20 @@ class DevModeIT {
     @Test
     void countsGoOnAfterASourceFileIsEdited() throws IOException {
         try (DevMode dev = new DevMode().start("kafka-streams.session.timeout.ms=290000")) {
-            Counts counts = new Counts(dev.api(), "word-count");
+
             dev.api().post(INPUT, "text/plain", "to be or not to be").ok();
-            counts.awaitExactly(Map.of("to", 2L, "be", 2L, "or", 1L, "not", 1L));
+            new Counts(dev.api(), "word-count").awaitExactly(Map.of("to", 2L, "be", 2L, "or", 1L, "not", 1L));
 
             dev.edit(
                     "src/main/java/dev/sluice/pipelines/definition/Pipelines.java",
                     source -> source.replace("There is no pipeline", "Edited: no pipeline"));
             await().atMost(Counts.PATIENCE)
+                    .pollInterval(Duration.ofMillis(500))
                     .ignoreException(UncheckedIOException.class)
                     .until(() -> dev.api().get("/api/pipelines/none").text().contains("Edited"));
 
             dev.api().post(INPUT, "text/plain", "Be").ok();
-            counts.awaitExactly(Map.of("to", 2L, "be", 3L, "or", 1L, "not", 1L));
+            new Counts(dev.api(), "word-count").awaitExactly(Map.of("to", 2L, "be", 3L, "or", 1L, "not", 1L));
             assertThat(dev.api().get("/api/pipelines").ok().path("pipelines"))
                     .extracting(view -> view.path("name").asText())
                     .containsExactly("line-split", "pipe", "word-count");

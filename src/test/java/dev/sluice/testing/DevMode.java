@@ -8,6 +8,7 @@ import dev.sluice.broker.BrokerSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -24,7 +26,7 @@ public final class DevMode implements AutoCloseable {
 
     private final Path project = Scratch.directory("project");
     private final String port = BrokerSettings.freeAddresses(1).get(0).split(":")[1];
-    private final Api api = new Api(URI.create("http://127.0.0.1:" + port));
+
     private final Thread reaper = new Thread(this::kill);
     private volatile Process process;
 
@@ -55,12 +57,15 @@ public final class DevMode implements AutoCloseable {
                 .pollInterval(Duration.ofMillis(500))
                 .failFast(() -> assertThat(process.isAlive()).as(this::log).isTrue())
                 .ignoreException(UncheckedIOException.class)
-                .untilAsserted(() -> api.get("/q/health/ready").ok());
+                .untilAsserted(() -> api().get("/q/health/ready").ok());
         return this;
     }
 
+    /** On a new connection, as each run of curl is. */
     public Api api() {
-        return api;
+        HttpClient client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+        return new Api(URI.create("http://127.0.0.1:" + port), client, Map.of());
     }
 
     /** Creates or replaces a file of the copy. Dev mode notices at a request, at most every two seconds. */
