@@ -20,6 +20,7 @@
     <surefire.version>3.5.4</surefire.version>
     <!-- Tests are short-lived, so the optimising compiler costs more than it returns. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</test.jvm>
+    <black-box.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m</black-box.options>
     <argLine/>
     <test.excluded>long</test.excluded>
     <skipTests>false</skipTests>
@@ -349,6 +350,8 @@
           <excludedGroups>${test.excluded}</excludedGroups>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <systemPropertyVariables>
+            <quarkus.http.test-port>0</quarkus.http.test-port>
+            <quarkus.test.arg-line>${black-box.options}</quarkus.test.arg-line>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
           </systemPropertyVariables>
         </configuration>
@@ -377,6 +380,7 @@
         <quarkus.native.enabled>true</quarkus.native.enabled>
         <quarkus.package.jar.enabled>false</quarkus.package.jar.enabled>
         <native-sources.skip>true</native-sources.skip>
+        <black-box.options>-Xmx256m</black-box.options>
       </properties>
       <build>
         <plugins>
@@ -390,7 +394,7 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <includes>
-                <include>**/blackbox/*IT.java</include>
+                <include>**/*BlackBoxIT.java</include>
               </includes>
               <systemPropertyVariables>
                 <native.image.path>${project.build.directory}/${project.build.finalName}-runner</native.image.path>

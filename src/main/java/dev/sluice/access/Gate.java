@@ -1,5 +1,6 @@
 package dev.sluice.access;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.sluice.cluster.InternalNames;
 import dev.sluice.problem.ErrorCode;
@@ -10,10 +11,14 @@ import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.quarkus.vertx.http.runtime.security.HttpAuthenticator;
 import io.quarkus.vertx.http.runtime.security.QuarkusHttpUser;
 import io.quarkus.vertx.http.runtime.security.SecurityHandlerPriorities;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.MediaType;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -26,6 +31,7 @@ class Gate {
     /** Where a key's identity carries its caller. */
     static final String CALLER_ATTRIBUTE = "sluice.caller";
 
+    private static final String TOKEN_EXPIRY = "quarkus.identity.expire-time";
     private static final Logger LOG = Logger.getLogger(Gate.class);
     private static final Pattern PUBLIC = Pattern.compile("/"
             + "|/q/(health|openapi|swagger-ui|dev-ui)[\\w./@-]*"
@@ -84,7 +90,21 @@ class Gate {
         Caller keyHolder = identity.getAttribute(CALLER_ATTRIBUTE);
         Access.admit(request, keyHolder == null ? tokenHolder(identity) : keyHolder);
         QuarkusHttpUser.setIdentity(identity, request);
+        if (identity.getAttribute(TOKEN_EXPIRY) instanceof Long expiry) {
+            endStreamAt(Instant.ofEpochSecond(expiry), request);
+        }
         request.next();
+    }
+
+    /** A live tail would otherwise go on reading for ever. Its client comes back with a new token. */
+    private static void endStreamAt(Instant expiry, RoutingContext request) {
+        String accept = request.request().getHeader(HttpHeaders.ACCEPT);
+        if (accept != null && Ascii.toLowerCase(accept).contains(MediaType.SERVER_SENT_EVENTS)) {
+            long millis = Math.max(1, Duration.between(Instant.now(), expiry).toMillis());
+            long timer =
+                    request.vertx().setTimer(millis, fired -> request.response().reset());
+            request.addEndHandler(ended -> request.vertx().cancelTimer(timer));
+        }
     }
 
     private Caller tokenHolder(SecurityIdentity identity) {

@@ -1,16 +1,17 @@
 package dev.sluice.access;
 
+import dev.sluice.operations.Tour;
 import dev.sluice.testing.Api;
 import io.quarkus.test.junit.QuarkusTestProfile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A service in keys mode. Each key's secret is its name and a suffix. */
+/** A service in keys mode, with what a {@link Tour} needs. Each key's secret is its name and a suffix. */
 public class Keys implements QuarkusTestProfile {
-    static final String SUFFIX = "-s3cret:4f9a";
+    public static final String SUFFIX = "-s3cret:4f9a";
 
-    static Api as(String key, Api api) {
+    public static Api as(String key, Api api) {
         return api.withHeader("Authorization", "Bearer " + key + SUFFIX);
     }
 
@@ -30,6 +31,7 @@ public class Keys implements QuarkusTestProfile {
         for (String key : List.of("root", "reader", "writer", "keeper", "outsider")) {
             settings.put("sluice.auth.keys." + key + ".secret", key + SUFFIX);
         }
+        settings.putAll(Tour.SETTINGS);
         return settings;
     }
 }

@@ -83,6 +83,12 @@ class KeysTest extends ServiceTest {
                 .isEqualTo("bearer");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"/", "/console/main.js", "/console/api/call.js", "/console/topics/topic-list.js"})
+    void theConsolesFilesNeedNone(String path) {
+        assertThat(api.get(path).status()).isEqualTo(200);
+    }
+
     @Test
     void aLargeUploadWithoutAKeyGetsItsAnswer() {
         api.post(records("shop-a"), "text/plain", new byte[20_000_000]).expectProblem(401, "unauthenticated");

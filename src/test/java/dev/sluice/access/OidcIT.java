@@ -6,8 +6,10 @@ import dev.sluice.testing.Api;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
+import dev.sluice.testing.RawHttp;
 import dev.sluice.testing.Reply;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import org.jose4j.lang.JoseException;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -106,6 +109,38 @@ class OidcIT {
                     ? good.substring(0, place + 1)
                     : good.substring(0, place) + "A.x_9e".charAt(random.nextInt(6)) + good.substring(place);
             bearing(damaged).get("/api/me").expectProblem(401, "unauthenticated");
+        }
+    }
+
+    @Test
+    void rolesDecideWhatMayBeWritten() throws JoseException {
+        try (Kafka kafka = new Kafka(Brokers.sharedAddress())) {
+            String topic = kafka.newTopic(Kafka.uniqueName("shop"), 1, Map.of());
+            String records = "/api/topics/" + topic + "/records";
+            bearing(issuer.token(Map.of("groups", List.of("analyst"))))
+                    .post(records, "text/plain", "refused")
+                    .expectProblem(403, "forbidden", "ada", "write", topic);
+            bearing(issuer.token(Map.of("groups", List.of("clerk"))))
+                    .post(records, "text/plain", "taken")
+                    .ok();
+            assertThat(kafka.readValues(topic)).containsExactly("taken");
+        }
+    }
+
+    @Test
+    void aTailEndsWithItsToken() throws IOException, JoseException {
+        try (Kafka kafka = new Kafka(Brokers.sharedAddress());
+                RawHttp tail = new RawHttp(service.api().base())) {
+            String topic = kafka.newTopic(Kafka.uniqueName("shop"), 1, Map.of());
+            long expiry = Instant.now().getEpochSecond() + 6;
+            tail.head(
+                    "GET /api/topics/" + topic + "/records",
+                    "Host: localhost",
+                    "Accept: text/event-stream",
+                    "Authorization: Bearer " + issuer.token(Map.of("groups", List.of("analyst"), "exp", expiry)));
+            assertThat(tail.reply().status()).isEqualTo(200);
+            Assertions.assertTimeoutPreemptively(Duration.ofMinutes(1), tail::rest);
+            assertThat(Instant.now().getEpochSecond()).isGreaterThanOrEqualTo(expiry - 1);
         }
     }
 

@@ -3,12 +3,14 @@ package dev.sluice.operations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.testing.Installed;
 import dev.sluice.testing.Reply;
 import dev.sluice.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -23,7 +25,7 @@ class KubernetesIT {
 
     @BeforeAll
     static void apply() throws IOException, GeneralSecurityException {
-        Programs.require("etcd", "kube-apiserver", "kubectl");
+        List.of("etcd", "kube-apiserver", "kubectl").forEach(Installed::program);
         cluster = new ApiServer();
         cluster.kubectl("create", "namespace", "strict").ok();
         cluster.kubectl("label", "namespace", "strict", "pod-security.kubernetes.io/warn=restricted")

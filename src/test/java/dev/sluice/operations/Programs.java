@@ -2,12 +2,8 @@ package dev.sluice.operations;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.google.common.base.Splitter;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -19,17 +15,6 @@ final class Programs {
         String ok() {
             assertThat(status).as(output).isZero();
             return output;
-        }
-    }
-
-    /** Skips the test where a program is not on the PATH, and fails it under CI. */
-    static void require(String... programs) {
-        for (String program : programs) {
-            boolean present = Splitter.on(File.pathSeparator)
-                    .splitToStream(System.getenv("PATH"))
-                    .anyMatch(directory -> Files.isExecutable(Path.of(directory, program)));
-            assumeTrue(present || "true".equals(System.getenv("CI")), program + " is not installed");
-            assertThat(present).as("%s is installed", program).isTrue();
         }
     }
 

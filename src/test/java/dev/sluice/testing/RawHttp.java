@@ -56,7 +56,16 @@ public final class RawHttp implements AutoCloseable {
         return new String(socket.getInputStream().readAllBytes(), UTF_8);
     }
 
-    public String line() throws IOException {
+    /** Skips to the next line that holds the text. */
+    public String lineWith(String text) throws IOException {
+        String line = line();
+        while (!line.contains(text)) {
+            line = line();
+        }
+        return line;
+    }
+
+    private String line() throws IOException {
         StringBuilder line = new StringBuilder();
         for (int next; (next = socket.getInputStream().read()) != '\n'; line.append((char) next)) {
             if (next < 0) {
