@@ -12,6 +12,7 @@ import io.vertx.core.http.impl.HttpServerRequestWrapper;
  */
 final class CollectedRequest extends HttpServerRequestWrapper {
     private final Buffer body;
+    private boolean paused;
 
     CollectedRequest(HttpServerRequest original, Buffer body) {
         super((HttpServerRequestInternal) original);
@@ -25,7 +26,14 @@ final class CollectedRequest extends HttpServerRequestWrapper {
 
     @Override
     public HttpServerRequest pause() {
+        paused = true;
         return this;
+    }
+
+    /** As under HTTP/1.1. Quarkus REST gives a non-blocking resource no body if the request has ended. */
+    @Override
+    public boolean isEnded() {
+        return !paused;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.testing.Api;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.RawHttp;
+import dev.sluice.testing.Reply;
 import dev.sluice.testing.ServiceTest;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.ByteArrayInputStream;
@@ -51,10 +52,17 @@ class BodyLimitTest extends ServiceTest {
     }
 
     @Test
-    void aBodyReachesItsResourceWhileTheConnectionUpgradesToHttp2() {
+    void http2BodiesReachBlockingAndNonBlockingResources() {
         Api client = new Api(api.base(), HttpClient.newHttpClient(), Map.of());
         for (String topic : List.of(Kafka.uniqueName("upgrading"), Kafka.uniqueName("upgraded"))) {
             client.post("/api/topics", Map.of("name", topic)).expect(201);
+            kafka.writeValues(topic, List.of("polled"));
+            Reply page =
+                    client.post("/api/groups/" + topic + "/poll", Map.of("topics", List.of(topic), "wait", 30_000));
+            assertThat(page.ok().findValuesAsText("value")).containsExactly("polled");
+            String token = page.json().path("token").asText();
+            client.post("/api/groups/" + topic + "/leave", Map.of("token", token))
+                    .expect(204);
             assertThat(client.delete("/api/topics/" + topic).status()).isEqualTo(204);
         }
     }
