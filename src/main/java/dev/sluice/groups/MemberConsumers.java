@@ -1,5 +1,6 @@
 package dev.sluice.groups;
 
+import dev.sluice.cluster.BoundedConsumer;
 import dev.sluice.cluster.ClientSettings;
 import dev.sluice.replicas.QuickFailover;
 import jakarta.inject.Singleton;

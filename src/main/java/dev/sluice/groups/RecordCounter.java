@@ -9,6 +9,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sluice.cluster.BoundedConsumer;
 import dev.sluice.cluster.ClientSettings;
 import jakarta.inject.Singleton;
 import java.time.Duration;

@@ -24,20 +24,24 @@ final class Decoders {
         Formats formats = options.formats();
         byte[] key = keyParameter == null ? null : fromText(formats, Side.KEY, keyParameter.getBytes(UTF_8));
         return switch (body.type()) {
-            case Body.JSON -> body.batch(recordReader(options, key));
-            case Body.NDJSON -> body.recordLines(recordReader(options, key));
+            case Body.JSON -> body.batch(recordReader(body, options, key));
+            case Body.NDJSON -> body.recordLines(recordReader(body, options, key));
             case Body.TEXT -> body.lines(line -> new ProducerRecord<>(topic, key, fromText(formats, Side.VALUE, line)));
             case Body.BYTES -> body.whole(value -> new ProducerRecord<>(topic, key, value));
             default -> throw body.notOneOf(List.of(Body.JSON, Body.NDJSON, Body.TEXT, Body.BYTES));
         };
     }
 
-    private static RecordReader recordReader(WriteOptions options, byte @Nullable [] keyParameter) {
+    private static RecordReader recordReader(Body body, WriteOptions options, byte @Nullable [] keyParameter) {
         if (keyParameter != null) {
             throw Problem.invalidRequest(
                     "The key parameter is for text and octet-stream bodies; a JSON record has a key field");
         }
-        return new RecordReader(options.topic(), options.formats(), BasicFormat.AUTO);
+        return new RecordReader(
+                options.topic(),
+                options.formats(),
+                BasicFormat.AUTO,
+                body.limits().maxJsonDepth());
     }
 
     private static byte[] fromText(Formats formats, Side side, byte[] text) {

@@ -1,5 +1,6 @@
 package dev.sluice.produce;
 
+import static dev.sluice.record.JsonBuffer.ascii;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
@@ -9,6 +10,7 @@ import com.google.common.collect.TreeRangeSet;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.send.Batch;
+import dev.sluice.record.JsonBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -17,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What the broker has answered to one request so far. It belongs to the request's event loop. */
 final class Receipt {
+    private static final byte[] COUNT = ascii("{\"count\":");
+    private static final byte[] OFFSETS = ascii("\"offsets\":[");
+    private static final byte[] PARTITION = ascii("{\"partition\":");
+    private static final byte[] OFFSET = ascii(",\"offset\":");
+    private static final byte[] CLOSE = ascii("}");
+
     private final String topic;
     private final boolean keepsEveryOffset;
     private final RangeSet<Long> writtenIndexes = TreeRangeSet.create();
@@ -125,28 +133,34 @@ final class Receipt {
         return requireNonNull(failure).with("written", written).with("writtenIndexes", which);
     }
 
-    String toJson() {
-        StringBuilder json = new StringBuilder(48 + 36 * entries.size())
-                .append("{\"count\":")
-                .append(written);
+    byte[] toJson() {
+        JsonBuffer json = new JsonBuffer(64 + 40 * entries.size())
+                .raw(COUNT)
+                .number(written)
+                .raw(',');
         if (keepsEveryOffset) {
-            return appendOffsets(json.append(','), "}").append('}').toString();
+            return appendOffsets(json, CLOSE).raw('}').take();
         }
-        StringJoiner list = new StringJoiner(",", ",\"ranges\":[", "]}");
+        StringJoiner list = new StringJoiner(",", "\"ranges\":[", "]}");
         ranges.forEach((partition, range) -> list.add("{\"partition\":" + partition + ",\"firstOffset\":" + range.first
                 + ",\"lastOffset\":" + range.last + ",\"count\":" + range.count + "}"));
-        return json.append(list).toString();
+        return json.raw(ascii(list.toString())).take();
     }
 
     /** Appends the {@code offsets} member, closing each record's object with the given text. */
-    StringBuilder appendOffsets(StringBuilder json, String closing) {
-        json.append("\"offsets\":[");
-        String separator = "";
-        for (Batch.Entry entry : entries) {
-            json.append(separator).append("{\"partition\":").append(entry.partition());
-            json.append(",\"offset\":").append(entry.offset()).append(closing);
-            separator = ",";
+    JsonBuffer appendOffsets(JsonBuffer json, byte[] closing) {
+        json.raw(OFFSETS);
+        for (int index = 0; index < entries.size(); index++) {
+            if (index > 0) {
+                json.raw(',');
+            }
+            Batch.Entry entry = entries.get(index);
+            json.raw(PARTITION)
+                    .number(entry.partition())
+                    .raw(OFFSET)
+                    .number(entry.offset())
+                    .raw(closing);
         }
-        return json.append(']');
+        return json.raw(']');
     }
 }

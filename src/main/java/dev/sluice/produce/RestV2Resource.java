@@ -9,8 +9,10 @@ import dev.sluice.produce.body.Decoder;
 import dev.sluice.record.BasicFormat;
 import dev.sluice.record.Format;
 import dev.sluice.record.Formats;
+import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.RecordReader;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.JsonObject;
 import io.vertx.ext.web.RoutingContext;
@@ -32,6 +34,7 @@ public class RestV2Resource {
     private static final String JSON = "application/vnd.kafka.json.v2+json";
     private static final String REPLY = "application/vnd.kafka.v2+json";
     private static final String EXAMPLE = "{\"records\":[{\"key\":\"host-1\",\"value\":{\"log\":\"started\"}}]}";
+    private static final byte[] NO_ERROR = JsonBuffer.ascii(",\"error_code\":null,\"error\":null}");
     private static final Map<String, Format> FORMATS = ImmutableMap.of(
             JSON,
             BasicFormat.JSON,
@@ -68,8 +71,9 @@ public class RestV2Resource {
         HttpServerResponse response = call.response().putHeader("Content-Type", REPLY);
         return Future.succeededFuture(call)
                 .compose(request -> send(topic, partition, request))
-                .map(receipt ->
-                        receipt.appendOffsets(new StringBuilder("{"), ",\"error_code\":null,\"error\":null}") + "}")
+                .map(receipt -> Buffer.buffer(receipt.appendOffsets(new JsonBuffer(256).raw('{'), NO_ERROR)
+                        .raw('}')
+                        .take()))
                 .otherwise(failure -> refuse(Writer.problemOf(failure, topic), call))
                 .onSuccess(response::end)
                 .<Void>mapEmpty()
@@ -92,11 +96,11 @@ public class RestV2Resource {
                 null,
                 WriteOptions.partitionOf(partition),
                 TraceContext.of(call.request()));
-        Decoder decoder = body.batch(new RecordReader(topic, formats, BasicFormat.BINARY));
+        Decoder decoder = body.batch(new RecordReader(topic, formats, BasicFormat.BINARY, limits.maxJsonDepth()));
         return writer.write(call.request(), options, decoder, Progress.IGNORED);
     }
 
-    private static String refuse(Problem problem, RoutingContext call) {
+    private static Buffer refuse(Problem problem, RoutingContext call) {
         int status = problem.code().status();
         BodyPump.discardRest(call.request());
         ProblemResponse.headers(problem).forEach(call.response().setStatusCode(status)::putHeader);
@@ -104,6 +108,6 @@ public class RestV2Resource {
                 .put("error_code", status * 100 + (problem.code() == ErrorCode.PARTITION_NOT_FOUND ? 2 : 1))
                 .put("message", problem.detail());
         problem.members().forEach(error::put);
-        return error.encode();
+        return error.toBuffer();
     }
 }

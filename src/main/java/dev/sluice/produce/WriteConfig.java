@@ -26,6 +26,9 @@ public interface WriteConfig {
         @WithDefault("16M")
         MemorySize maxLineSize();
 
+        @WithDefault("900")
+        int maxJsonDepth();
+
         /** The heap that records on their way to Kafka may take. */
         @WithDefault("64M")
         MemorySize memory();

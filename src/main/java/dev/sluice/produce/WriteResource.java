@@ -6,6 +6,7 @@ import dev.sluice.produce.body.Body;
 import dev.sluice.produce.body.Decoder;
 import dev.sluice.record.TopicFormats;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
@@ -24,8 +25,11 @@ import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
 
-/** Reads the body and answers through Vert.x itself, which gives back-pressure in both directions. */
-@Path("/api/topics/{topic}/records")
+/**
+ * Reads the body and answers through Vert.x itself, which gives back-pressure in both directions. The class has the same
+ * path as the other resources on topics, because Quarkus rebuilds its router for each call that matches another first.
+ */
+@Path("/api/topics")
 @Tag(name = "Records")
 public class WriteResource {
     private static final List<String> PARAMETERS =
@@ -42,6 +46,7 @@ public class WriteResource {
     }
 
     @POST
+    @Path("/{topic}/records")
     @Operation(summary = "Write records")
     @Parameter(name = "mode", in = ParameterIn.QUERY, schema = @Schema(enumeration = {"sync", "callback", "async"}))
     @Parameter(name = "atomic", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.BOOLEAN))
@@ -109,7 +114,10 @@ public class WriteResource {
             boolean async = options.mode() == WriteOptions.Mode.ASYNC;
             response.setStatusCode(async ? 202 : 200)
                     .putHeader(io.vertx.core.http.HttpHeaders.CONTENT_TYPE, Body.JSON)
-                    .end(async ? "{\"count\":" + receipt.accepted() + "}" : receipt.toJson());
+                    .end(
+                            async
+                                    ? Buffer.buffer("{\"count\":" + receipt.accepted() + "}")
+                                    : Buffer.buffer(receipt.toJson()));
             return null;
         });
     }

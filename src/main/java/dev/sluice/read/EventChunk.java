@@ -2,8 +2,8 @@ package dev.sluice.read;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.sluice.record.JsonBuffer;
 import io.vertx.core.buffer.Buffer;
-import java.io.ByteArrayOutputStream;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
@@ -17,7 +17,7 @@ final class EventChunk implements Scan.Sink {
 
     private final Function<ConsumerRecord<byte[], byte[]>, byte[]> json;
     private final long capacity;
-    private final ByteArrayOutputStream events = new ByteArrayOutputStream();
+    private final JsonBuffer events = new JsonBuffer(1024);
     private boolean lacksId;
 
     EventChunk(Function<ConsumerRecord<byte[], byte[]>, byte[]> json, long capacity) {
@@ -38,22 +38,18 @@ final class EventChunk implements Scan.Sink {
     public void add(ConsumerRecord<byte[], byte[]> record, Cursor cursor) {
         lacksId = cursor.width() > WIDEST_CURSOR_PER_EVENT;
         if (!lacksId) {
-            events.writeBytes(ID);
-            events.writeBytes(cursor.spell());
-            events.write('\n');
+            events.raw(ID).raw(cursor.spell()).raw('\n');
         }
         byte[] data = json.apply(record);
         int start = 0;
         // Only white space inside an embedded JSON value can break the line; the client joins the parts again.
         for (int at = 0; at <= data.length; at++) {
             if (at == data.length || data[at] == '\n' || data[at] == '\r') {
-                events.writeBytes(DATA);
-                events.write(data, start, at - start);
-                events.write('\n');
+                events.raw(DATA).raw(data, start, at).raw('\n');
                 start = at + 1;
             }
         }
-        events.write('\n');
+        events.raw('\n');
     }
 
     @Override
@@ -62,7 +58,7 @@ final class EventChunk implements Scan.Sink {
     }
 
     Buffer finish(Cursor cursor) {
-        Buffer chunk = Buffer.buffer(events.toByteArray());
+        Buffer chunk = Buffer.buffer(events.take());
         return lacksId ? chunk.appendBuffer(heartbeat(cursor)) : chunk;
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
+import dev.sluice.cluster.BoundedConsumer;
 import dev.sluice.cluster.ClientSettings;
 import dev.sluice.cluster.TopicDirectory;
 import java.time.Duration;
@@ -49,7 +50,7 @@ final class FeedLoop implements AutoCloseable {
         settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 << 20);
         settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         settings.put(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 10);
-        consumer = new KafkaConsumer<>(settings);
+        consumer = new BoundedConsumer(settings);
     }
 
     FollowedTopic topic(String name) {

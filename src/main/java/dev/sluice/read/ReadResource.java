@@ -27,7 +27,7 @@ import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
 
-@Path("/api/topics/{topic}/records")
+@Path("/api/topics")
 @Tag(name = "Records")
 public class ReadResource {
     private static final List<String> PARAMETERS =
@@ -52,6 +52,7 @@ public class ReadResource {
     }
 
     @GET
+    @Path("/{topic}/records")
     @Operation(summary = "Read a page of records, or with Accept: text/event-stream follow the topic")
     @Parameter(name = "from", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.STRING), example = "earliest")
     @Parameter(

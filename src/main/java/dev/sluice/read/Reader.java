@@ -3,6 +3,7 @@ package dev.sluice.read;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import dev.sluice.cluster.BoundedConsumer;
 import dev.sluice.cluster.ClientSettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +42,7 @@ final class Reader implements AutoCloseable {
         settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         // Each change of topic refreshes the metadata, no sooner than this after the last time.
         settings.put(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 2);
-        consumer = new KafkaConsumer<>(settings);
+        consumer = new BoundedConsumer(settings);
     }
 
     KafkaConsumer<byte[], byte[]> consumer() {

@@ -2,14 +2,9 @@ package dev.sluice.record;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.primitives.Longs;
 import dev.sluice.problem.ErrorCode;
-import dev.sluice.problem.JsonProblems;
 import dev.sluice.problem.Problem;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -24,134 +19,143 @@ import org.jspecify.annotations.Nullable;
  *
  * @param headerFormat how header values without an {@code encoding} are spelt
  */
-public record RecordReader(String topic, Formats formats, Format headerFormat) {
-    private static final String FIELDS = "key, value, partition, timestamp and headers";
+public record RecordReader(String topic, Formats formats, Format headerFormat, int maxDepth) {
+    /** What a read or a poll adds to its records. */
+    private static final Set<String> PAGE_FIELDS = Set.of("cursor", "end", "scanned", "remaining", "missed", "token");
+
+    private static final String HEADERS_SHAPE = "headers must be an array of {\"key\":\"...\",\"value\":...}";
 
     /** Reads {@code {"records":[...]}} from valid UTF-8. A problem names the record's index. */
     public void readBatch(byte[] body, java.util.function.Consumer<ProducerRecord<byte[], byte[]>> sink) {
-        try (JsonParser json = Json.FACTORY.createParser(body)) {
-            boolean found = false;
-            expect(json.nextToken() == JsonToken.START_OBJECT, "The body must be an object: {\"records\":[...]}");
-            for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
-                JsonToken token = json.nextToken();
-                if (field.equals("records") && !found) {
-                    expect(token == JsonToken.START_ARRAY, "records must be an array");
-                    readAll(json, body, sink);
-                    found = true;
-                } else if (isPageField(field)) {
-                    json.skipChildren();
-                } else {
-                    throw Problem.invalidRequest(
-                            "Unexpected field " + Problem.quote(field) + "; the body is {\"records\":[...]}");
-                }
+        JsonWalk json = new JsonWalk(body, maxDepth);
+        boolean found = false;
+        expect(json.enter('{'), "The body must be an object: {\"records\":[...]}");
+        for (String field = json.field(); field != null; field = json.field()) {
+            if (field.equals("records") && !found) {
+                expect(json.enter('['), "records must be an array");
+                readAll(json, sink);
+                found = true;
+            } else if (PAGE_FIELDS.contains(field)) {
+                json.value();
+            } else {
+                throw Problem.invalidRequest(
+                        "Unexpected field " + Problem.quote(field) + "; the body is {\"records\":[...]}");
             }
-            expect(found, "The body has no records field: send {\"records\":[...]}");
-            expect(
-                    json.nextToken() == null,
-                    "The body goes on after its JSON object; send many as application/x-ndjson");
-        } catch (IOException malformed) {
-            throw JsonProblems.of((JsonProcessingException) malformed);
         }
+        expect(found, "The body has no records field: send {\"records\":[...]}");
+        expect(json.isAtEnd(), "The body goes on after its JSON object; send many as application/x-ndjson");
     }
 
     /** Reads one record from valid UTF-8. */
     public ProducerRecord<byte[], byte[]> readOne(byte[] line) {
-        try (JsonParser json = Json.FACTORY.createParser(line)) {
-            json.nextToken();
-            ProducerRecord<byte[], byte[]> record = read(json, line);
-            expect(json.nextToken() == null, "The line goes on after its record");
-            return record;
-        } catch (IOException malformed) {
-            throw JsonProblems.of((JsonProcessingException) malformed);
-        }
+        JsonWalk json = new JsonWalk(line, maxDepth);
+        ProducerRecord<byte[], byte[]> record = read(json);
+        expect(json.isAtEnd(), "The line goes on after its record");
+        return record;
     }
 
-    /** What a read or a poll adds to its records. */
-    private static boolean isPageField(String field) {
-        return Set.of("cursor", "end", "scanned", "remaining", "missed", "token")
-                .contains(field);
-    }
-
-    private void readAll(JsonParser json, byte[] body, java.util.function.Consumer<ProducerRecord<byte[], byte[]>> sink)
-            throws IOException {
-        for (int index = 0; json.nextToken() != JsonToken.END_ARRAY; index++) {
+    private void readAll(JsonWalk json, java.util.function.Consumer<ProducerRecord<byte[], byte[]>> sink) {
+        for (int index = 0; json.hasElement(); index++) {
             try {
-                sink.accept(read(json, body));
+                sink.accept(read(json));
             } catch (Problem problem) {
                 throw problem.at("Record " + index).with("index", index);
-            } catch (JsonProcessingException malformed) {
-                throw JsonProblems.of(malformed).at("Record " + index).with("index", index);
             }
         }
     }
 
-    private ProducerRecord<byte[], byte[]> read(JsonParser json, byte[] body) throws IOException {
-        require(json.currentToken() == JsonToken.START_OBJECT, "A record must be an object, such as {\"value\":...}");
-        Spelling key = new Spelling("key");
-        Spelling value = new Spelling("value");
+    private ProducerRecord<byte[], byte[]> read(JsonWalk json) {
+        require(json.enter('{'), "A record must be an object, such as {\"value\":...}");
+        Spelling key = null;
+        Spelling value = null;
+        Format keyFormat = formats.key();
+        Format valueFormat = formats.value();
         Long partition = null;
         Long timestamp = null;
         List<Header> headers = null;
-        for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
-            json.nextToken();
+        for (String field = json.field(); field != null; field = json.field()) {
             switch (field) {
-                case "key" -> key.take(json, body);
-                case "value" -> value.take(json, body);
-                case "keyEncoding" -> key.takeEncoding(json);
-                case "valueEncoding" -> value.takeEncoding(json);
-                case "partition" -> partition = naturalNumber(json, field, Integer.MAX_VALUE);
-                case "timestamp" -> timestamp = naturalNumber(json, field, Long.MAX_VALUE);
-                case "headers" -> headers = readHeaders(json, body);
+                case "key" -> key = once(field, key, json.value());
+                case "value" -> value = once(field, value, json.value());
+                case "keyEncoding" -> keyFormat = encoding(field, json.value(), keyFormat);
+                case "valueEncoding" -> valueFormat = encoding(field, json.value(), valueFormat);
+                case "partition" -> partition = naturalNumber(field, json.value(), Integer.MAX_VALUE);
+                case "timestamp" -> timestamp = naturalNumber(field, json.value(), Long.MAX_VALUE);
+                case "headers" -> headers = once(field, headers, readHeaders(json));
                 // A record that was read has these too.
-                case "topic", "offset", "error" -> json.skipChildren();
-                default -> throw invalid("Unknown field " + Problem.quote(field) + "; a record has " + FIELDS);
+                case "topic", "offset", "error" -> json.value();
+                default ->
+                    throw invalid("Unknown field " + Problem.quote(field)
+                            + "; a record has key, value, partition, timestamp and headers");
             }
         }
-        require(value.isGiven(), "The record has no value; a tombstone is \"value\":null");
+        require(value != null, "The record has no value; a tombstone is \"value\":null");
         return new ProducerRecord<>(
                 topic,
                 partition == null ? null : partition.intValue(),
                 timestamp,
-                key.bytes(formats.key()),
-                value.bytes(formats.value()),
+                bytes("key", key, keyFormat),
+                bytes("value", value, valueFormat),
                 headers);
     }
 
-    private List<Header> readHeaders(JsonParser json, byte[] body) throws IOException {
+    private List<Header> readHeaders(JsonWalk json) {
         List<Header> headers = new ArrayList<>();
-        if (json.currentToken() == JsonToken.VALUE_NULL) {
+        if (!json.enter('[')) {
+            require(json.value().isNull(), HEADERS_SHAPE);
             return headers;
         }
-        String shape = "headers must be an array of {\"key\":\"...\",\"value\":...}";
-        require(json.currentToken() == JsonToken.START_ARRAY, shape);
-        while (json.nextToken() != JsonToken.END_ARRAY) {
-            require(json.currentToken() == JsonToken.START_OBJECT, shape);
-            Spelling key = new Spelling("header key");
-            Spelling value = new Spelling("header value");
-            for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
-                json.nextToken();
-                switch (field) {
-                    case "key" -> key.take(json, body);
-                    case "value" -> value.take(json, body);
-                    case "encoding" -> value.takeEncoding(json);
-                    default -> throw invalid(shape + ", and has the field " + Problem.quote(field));
-                }
-            }
-            byte[] name = key.bytes(BasicFormat.STRING);
-            if (name == null) {
-                throw invalid("A header has no key");
-            }
-            headers.add(new RecordHeader(new String(name, UTF_8), value.bytes(headerFormat)));
+        while (json.hasElement()) {
+            headers.add(readHeader(json));
         }
         return headers;
     }
 
-    private static @Nullable Long naturalNumber(JsonParser json, String field, long most) throws IOException {
-        if (json.currentToken() == JsonToken.VALUE_NULL) {
-            return null;
+    private Header readHeader(JsonWalk json) {
+        require(json.enter('{'), HEADERS_SHAPE);
+        Spelling key = null;
+        Spelling value = null;
+        Format format = headerFormat;
+        for (String field = json.field(); field != null; field = json.field()) {
+            switch (field) {
+                case "key" -> key = once("header key", key, json.value());
+                case "value" -> value = once("header value", value, json.value());
+                case "encoding" -> format = encoding(field, json.value(), format);
+                default -> throw invalid(HEADERS_SHAPE + ", and has the field " + Problem.quote(field));
+            }
         }
-        Long number = json.currentToken() == JsonToken.VALUE_NUMBER_INT ? Longs.tryParse(json.getText()) : null;
-        if (number == null || number < 0 || number > most) {
+        byte[] name = bytes("header key", key, BasicFormat.STRING);
+        if (name == null) {
+            throw invalid("A header has no key");
+        }
+        return new RecordHeader(new String(name, UTF_8), bytes("header value", value, format));
+    }
+
+    private static byte @Nullable [] bytes(String part, @Nullable Spelling spelling, Format format) {
+        try {
+            return spelling == null ? null : spelling.in(format);
+        } catch (Misfit misfit) {
+            throw invalid("The " + part + " " + misfit.getMessage());
+        }
+    }
+
+    private static <T> T once(String part, @Nullable T earlier, T given) {
+        if (earlier != null) {
+            throw invalid("The " + part + " is given twice");
+        }
+        return given;
+    }
+
+    private static Format encoding(String field, Spelling given, Format otherwise) {
+        if (!given.isNull() && !given.text().equals("base64")) {
+            throw invalid("The only " + field + " is base64");
+        }
+        return given.isNull() ? otherwise : BasicFormat.BINARY;
+    }
+
+    private static @Nullable Long naturalNumber(String field, Spelling given, long most) {
+        Long number = given.isString() ? null : Longs.tryParse(given.text());
+        if (!given.isNull() && (number == null || number < 0 || number > most)) {
             throw invalid("The " + field + " must be a whole number from 0 to " + most);
         }
         return number;

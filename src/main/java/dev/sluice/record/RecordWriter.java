@@ -1,55 +1,43 @@
 package dev.sluice.record;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
+import static dev.sluice.record.JsonBuffer.ascii;
+
 import com.google.common.base.Joiner;
 import com.google.common.base.Utf8;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes records as JSON in the read format, into one growing buffer, straight from their bytes. It never fails on a
- * record: one that does not fit its format is written as base64, with an {@code error}. Not thread-safe.
+ * Writes records as JSON in the read format, straight from their bytes. It never fails on a record: one that does not
+ * fit its format is written as base64, with an {@code error}. Not thread-safe.
  */
 public final class RecordWriter {
-    private static final SerializedString TOPIC = new SerializedString("topic");
-    private static final SerializedString PARTITION = new SerializedString("partition");
-    private static final SerializedString OFFSET = new SerializedString("offset");
-    private static final SerializedString TIMESTAMP = new SerializedString("timestamp");
-    private static final SerializedString KEY = new SerializedString("key");
-    private static final SerializedString KEY_ENCODING = new SerializedString("keyEncoding");
-    private static final SerializedString VALUE = new SerializedString("value");
-    private static final SerializedString VALUE_ENCODING = new SerializedString("valueEncoding");
-    private static final SerializedString HEADERS = new SerializedString("headers");
-    private static final SerializedString ENCODING = new SerializedString("encoding");
+    private static final byte[] PAGE = ascii("{\"records\":[");
+    private static final byte[] OFFSET = ascii(",\"offset\":");
+    private static final byte[] TIMESTAMP = ascii(",\"timestamp\":");
+    private static final byte[] KEY = ascii(",\"key\":");
+    private static final byte[] KEY_IN_BASE64 = ascii(",\"keyEncoding\":\"base64\"");
+    private static final byte[] VALUE = ascii(",\"value\":");
+    private static final byte[] VALUE_IN_BASE64 = ascii(",\"valueEncoding\":\"base64\"");
+    private static final byte[] HEADERS = ascii(",\"headers\":[");
+    private static final byte[] HEADER = ascii("{\"key\":");
+    private static final byte[] HEADER_IN_BASE64 = ascii(",\"encoding\":\"base64\"");
+    private static final byte[] ERROR = ascii(",\"error\":");
+    private static final byte[] NULL = ascii("null");
 
-    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream(1024);
-    private final JsonGenerator json;
+    private final JsonBuffer json = new JsonBuffer(1024);
+    private String topic = "";
+    private byte[] opening = {};
 
-    private RecordWriter() {
-        try {
-            json = Json.FACTORY.createGenerator(bytes);
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-    }
+    private RecordWriter() {}
 
     /** Starts {@code {"records":[...]}}; {@link #finish} ends it. */
     public static RecordWriter page() {
         RecordWriter writer = new RecordWriter();
-        try {
-            writer.json.writeStartObject();
-            writer.json.writeArrayFieldStart("records");
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
+        writer.json.raw(PAGE);
         return writer;
     }
 
@@ -64,119 +52,104 @@ public final class RecordWriter {
 
     /** One record by itself. */
     public byte[] render(ConsumerRecord<byte[], byte[]> record, Formats formats) {
-        add(record, formats);
-        try {
-            json.flush();
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        byte[] written = bytes.toByteArray();
-        bytes.reset();
-        return written;
+        write(record, formats);
+        return json.take();
     }
 
     public void add(ConsumerRecord<byte[], byte[]> record, Formats formats) {
-        try {
-            json.writeStartObject();
-            json.writeFieldName(TOPIC);
-            json.writeString(record.topic());
-            json.writeFieldName(PARTITION);
-            json.writeNumber(record.partition());
-            json.writeFieldName(OFFSET);
-            json.writeNumber(record.offset());
-            json.writeFieldName(TIMESTAMP);
-            if (record.timestamp() < 0) {
-                json.writeNull();
-            } else {
-                json.writeNumber(record.timestamp());
-            }
-            String keyError = write(Side.KEY, record.key(), formats.key());
-            String valueError = write(Side.VALUE, record.value(), formats.value());
-            writeHeaders(record.headers());
-            if (keyError != null || valueError != null) {
-                json.writeStringField("error", Joiner.on(". ").skipNulls().join(keyError, valueError));
-            }
-            json.writeEndObject();
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
+        if (json.size() > PAGE.length) {
+            json.raw(',');
         }
+        write(record, formats);
     }
 
     /** The bytes written so far. */
     public int size() {
-        return bytes.size() + json.getOutputBuffered();
+        return json.size();
     }
 
     /** Ends a page, with further members after {@code records}: strings, numbers and booleans. */
     public byte[] finish(Map<String, ?> members) {
-        try {
-            json.writeEndArray();
-            for (Map.Entry<String, ?> member : members.entrySet()) {
-                json.writeObjectField(member.getKey(), member.getValue());
+        json.raw(']');
+        members.forEach((name, value) -> {
+            json.raw(',').string(name).raw(':');
+            if (value instanceof String text) {
+                json.string(text);
+            } else {
+                json.raw(ascii(String.valueOf(value)));
             }
-            json.writeEndObject();
-            json.close();
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
+        });
+        return json.raw('}').take();
+    }
+
+    private void write(ConsumerRecord<byte[], byte[]> record, Formats formats) {
+        if (!topic.equals(record.topic())) {
+            topic = record.topic();
+            opening = ascii("{\"topic\":\"" + topic + "\",\"partition\":");
         }
-        return bytes.toByteArray();
+        json.raw(opening)
+                .number(record.partition())
+                .raw(OFFSET)
+                .number(record.offset())
+                .raw(TIMESTAMP);
+        if (record.timestamp() < 0) {
+            json.raw(NULL);
+        } else {
+            json.number(record.timestamp());
+        }
+        String keyError = write(Side.KEY, record.key(), formats.key());
+        String valueError = write(Side.VALUE, record.value(), formats.value());
+        writeHeaders(record.headers().toArray());
+        if (keyError != null || valueError != null) {
+            json.raw(ERROR).string(Joiner.on(". ").skipNulls().join(keyError, valueError));
+        }
+        json.raw('}');
     }
 
     /** Returns why the bytes do not fit the format, if they do not. */
-    private @Nullable String write(Side side, byte @Nullable [] stored, Format format) throws IOException {
-        json.writeFieldName(side == Side.KEY ? KEY : VALUE);
-        SerializedString encodingField = side == Side.KEY ? KEY_ENCODING : VALUE_ENCODING;
-        if (stored == null) {
-            json.writeNull();
-            return null;
-        }
+    private @Nullable String write(Side side, byte @Nullable [] stored, Format format) {
+        json.raw(side == Side.KEY ? KEY : VALUE);
+        byte[] base64Mark = side == Side.KEY ? KEY_IN_BASE64 : VALUE_IN_BASE64;
         try {
-            write(format.show(stored), encodingField);
+            write(stored, format, base64Mark);
             return null;
         } catch (Misfit misfit) {
-            write(BasicFormat.BINARY.show(stored), encodingField);
+            write(stored, BasicFormat.BINARY, base64Mark);
             return misfit.describe(side);
         }
     }
 
-    private void writeHeaders(Headers headers) throws IOException {
-        json.writeFieldName(HEADERS);
-        json.writeStartArray();
-        for (Header header : headers.toArray()) {
-            json.writeStartObject();
-            json.writeFieldName(KEY);
-            json.writeString(header.key());
-            json.writeFieldName(VALUE);
-            byte[] value = header.value();
-            if (value == null) {
-                json.writeNull();
-            } else {
-                write(
-                        new Format.Shown(
-                                Utf8.isWellFormed(value) ? Format.Shown.Kind.TEXT : Format.Shown.Kind.BASE64, value),
-                        ENCODING);
+    private void writeHeaders(Header[] headers) {
+        json.raw(HEADERS);
+        for (int index = 0; index < headers.length; index++) {
+            if (index > 0) {
+                json.raw(',');
             }
-            json.writeEndObject();
+            json.raw(HEADER).string(headers[index].key()).raw(VALUE);
+            byte[] value = headers[index].value();
+            write(
+                    value,
+                    value != null && Utf8.isWellFormed(value) ? BasicFormat.STRING : BasicFormat.BINARY,
+                    HEADER_IN_BASE64);
+            json.raw('}');
         }
-        json.writeEndArray();
+        json.raw(']');
     }
 
-    private void write(Format.Shown shown, SerializedString encodingField) throws IOException {
-        byte[] value = shown.bytes();
+    private void write(byte @Nullable [] stored, Format format, byte[] base64Mark) {
+        if (stored == null) {
+            json.raw(NULL);
+            return;
+        }
+        Format.Shown shown = format.show(stored);
         switch (shown.kind()) {
-            case TEXT -> json.writeUTF8String(value, 0, value.length);
-            case JSON -> {
-                // The generator takes raw values only as characters; an empty one makes it write the colon.
-                json.writeRawValue("");
-                json.flush();
-                bytes.writeBytes(value);
-            }
-            case BASE64 -> {
-                byte[] base64 = Base64.getEncoder().encode(value);
-                json.writeRawUTF8String(base64, 0, base64.length);
-                json.writeFieldName(encodingField);
-                json.writeString("base64");
-            }
+            case TEXT -> json.string(shown.bytes());
+            case JSON -> json.raw(shown.bytes());
+            case BASE64 ->
+                json.raw('"')
+                        .raw(Base64.getEncoder().encode(shown.bytes()))
+                        .raw('"')
+                        .raw(base64Mark);
         }
     }
 }

@@ -38,8 +38,9 @@ public class BatchChannel {
     @Acknowledgment(Acknowledgment.Strategy.NONE)
     Multi<Message<byte[]>> deliver(Multi<Message<Shipment>> shipments) {
         return shipments
-                .map(Message::getPayload)
-                .invoke(shipment -> shipment.outlet().send(shipment.batch()))
+                .invoke(shipment -> shipment.getPayload()
+                        .outlet()
+                        .send(shipment.getPayload().batch()))
                 .onItem()
                 .ignoreAsUni()
                 .onItem()

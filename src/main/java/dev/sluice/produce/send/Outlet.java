@@ -1,5 +1,6 @@
 package dev.sluice.produce.send;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.sluice.cluster.TopicInfo;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -19,16 +21,19 @@ public final class Outlet {
     private static final long STALL_NANOS = Duration.ofMillis(100).toNanos();
 
     private final Producer<byte[], byte[]> producer;
-    private final Executor sendingThread;
+    private final ExecutorService sendingThread = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
+            .setNameFormat("sluice-sending")
+            .setDaemon(true)
+            .build());
     private final ProducerTopics topics;
     /** The sending thread's own. */
     private final Map<String, Stall> stalls = new HashMap<>();
 
     private record Stall(Exception failure, long atNanos) {}
 
-    Outlet(Producer<byte[], byte[]> producer, Executor sendingThread, Executor workers) {
+    Outlet(Producer<byte[], byte[]> producer, Executor workers) {
         this.producer = producer;
-        this.sendingThread = sendingThread;
+
         this.topics = new ProducerTopics(producer, workers);
     }
 
@@ -71,11 +76,13 @@ public final class Outlet {
         topics.forget(topic);
     }
 
-    /** For a producer and thread of Sluice's own; the channel closes its own. */
+    void stopSending() {
+        sendingThread.shutdown();
+    }
+
+    /** For a producer of Sluice's own; the channel closes its own. */
     void close() {
         sendingThread.execute(() -> producer.close(Duration.ZERO));
-        if (sendingThread instanceof ExecutorService own) {
-            own.shutdown();
-        }
+        stopSending();
     }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.produce.send;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.sluice.cluster.TopicDeletion;
 import dev.sluice.cluster.TopicInfo;
 import io.smallrye.reactive.messaging.kafka.KafkaClientService;
@@ -13,9 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Uuid;
 
@@ -39,10 +36,8 @@ public class Outlets {
         this.config = new ProducerConfig(new HashMap<>(settings));
         this.workers = workers;
         this.sharedBatchSize = config.getInt(ProducerConfig.BATCH_SIZE_CONFIG);
-        Executor sendingThread = task -> channel.runOnSendingThread((Producer<byte[], byte[]> producer) -> task.run())
-                .subscribe()
-                .with(done -> {});
-        this.shared = new Outlet(channel.unwrap(), sendingThread, workers);
+        // The channel's own thread is reached through Mutiny, whose context propagation costs more than a small batch.
+        this.shared = new Outlet(channel.unwrap(), workers);
     }
 
     public int maxRequestBytes() {
@@ -71,11 +66,7 @@ public class Outlets {
         own.put(ProducerConfig.BATCH_SIZE_CONFIG, batchSize);
         own.put(ProducerConfig.CLIENT_ID_CONFIG, "sluice-write-" + Uuid.randomUuid());
         own.putAll(overrides);
-        ExecutorService thread = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
-                .setNameFormat("sluice-sending")
-                .setDaemon(true)
-                .build());
-        return new Outlet(new KafkaProducer<>(own), thread, workers);
+        return new Outlet(new KafkaProducer<>(own), workers);
     }
 
     void forget(@Observes TopicDeletion deletion) {
@@ -85,6 +76,7 @@ public class Outlets {
 
     @PreDestroy
     void close() {
+        shared.stopSending();
         small.values().forEach(Outlet::close);
     }
 }

@@ -1,4 +1,4 @@
-package dev.sluice.groups;
+package dev.sluice.cluster;
 
 import com.google.common.collect.ImmutableMap;
 import java.time.Duration;
@@ -15,14 +15,14 @@ import org.apache.kafka.common.serialization.Deserializer;
  * A consumer whose polls return a bounded number of bytes. Kafka bounds only compressed sizes, and a megabyte of large,
  * well compressed records would fill the heap.
  */
-final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
+public final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     private static final int RECORDS_A_POLL = 256;
     private static final int BYTES_A_POLL = 64 * 1024;
 
     private final Allowance keys;
     private final Allowance values;
 
-    BoundedConsumer(Map<String, Object> settings) {
+    public BoundedConsumer(Map<String, Object> settings) {
         this(settings, new Allowance(), new Allowance());
     }
 
