@@ -98,9 +98,8 @@ class SendModesTest extends ServiceTest {
         api.post(records(topic) + "?mode=async", "{\"records\":[{\"value\":\"old\",\"timestamp\":1}]}")
                 .expect(202);
 
-        await().untilAsserted(() -> assertThat(
-                        api.withHeader("Accept", "text/plain").get("/q/metrics").text())
-                .contains("sluice_writes_lost_total 1.0"));
+        await().untilAsserted(
+                        () -> assertThat(api.metric("sluice_writes_lost_total")).isEqualTo(1));
     }
 
     @Test

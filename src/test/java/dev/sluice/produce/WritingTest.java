@@ -167,7 +167,7 @@ public class WritingTest extends ServiceTest {
         api.post(path, "{\"records\":[" + "{\"value\":1},".repeat(100_000) + "{\"value\":1}]}")
                 .expectProblem(413, "body-too-large", "100000");
         api.post(path, "{\"records\":[{\"value\":" + "[".repeat(1000) + "]".repeat(1000) + "}]}")
-                .expectProblem(422, "limit-exceeded", "depth");
+                .expectProblem(422, "limit-exceeded", "deeper than 900");
     }
 
     @Test

@@ -57,6 +57,16 @@ public record Api(URI base, HttpClient client, Map<String, String> headers) {
                 request(path).header("Content-Type", "application/json").method(method, BodyPublishers.ofString(body)));
     }
 
+    /** The value of the Prometheus series that starts with these characters. */
+    public double metric(String series) {
+        String text = get("/q/metrics").text();
+        String line = text.lines()
+                .filter(each -> each.startsWith(series))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(text));
+        return Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1));
+    }
+
     public HttpRequest.Builder request(String path) {
         HttpRequest.Builder request = HttpRequest.newBuilder(base.resolve(path)).timeout(Duration.ofMinutes(2));
         headers.forEach(request::header);

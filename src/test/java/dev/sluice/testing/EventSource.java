@@ -11,6 +11,7 @@ import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +30,10 @@ public final class EventSource implements AutoCloseable {
 
     /** Returns once the service has fixed where the tail starts. */
     public EventSource(Api api, String path) throws IOException {
-        socket = new Socket(api.base().getHost(), api.base().getPort());
+        socket = new Socket();
+        // A small buffer lets the service feel it soon when this client stops reading.
+        socket.setReceiveBufferSize(128 * 1024);
+        socket.connect(new InetSocketAddress(api.base().getHost(), api.base().getPort()));
         socket.setSoTimeout((int) PATIENCE.toMillis());
         // HTTP/1.0 spares this client the chunked encoding.
         StringBuilder request =
