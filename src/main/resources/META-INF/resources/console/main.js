@@ -27,9 +27,11 @@ function Console() {
 
   useEffect(() => {
     document.title = `${name ?? section} · Sluice`;
-    // Following a link removes it, and with it the keyboard's place in the page.
-    if (document.activeElement === document.body && history.length > 1) main.current.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    return () => {
+      // Following a link removes it, and with it the keyboard's place in the page.
+      if (document.activeElement === document.body) main.current.focus();
+      scrollTo(0, 0);
+    };
   }, [section, name]);
 
   return html`

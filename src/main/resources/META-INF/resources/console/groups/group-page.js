@@ -39,6 +39,7 @@ export function GroupPage({ name }) {
   const loaded = useGet(path, REFRESH_MILLIS);
   const group = loaded.data;
   const inUse = group?.members.length > 0;
+  const toList = () => go(["groups"]);
   const about = group && html`<${State} state=${group.state} /> ${plural(group.members.length, "member")}`;
 
   return html`
@@ -46,7 +47,7 @@ export function GroupPage({ name }) {
       ${inUse && html`<small class="muted">Stop its members to reset or delete it</small>`}
       <${CurlButton} path=${path} />
       <${ResetButton} group=${group} disabled=${!group || inUse} onReset=${loaded.reload} />
-      <${DeleteButton} noun="group" name=${name} path=${path} disabled=${!group || inUse} onDeleted=${() => go(["groups"])}>
+      <${DeleteButton} noun="group" name=${name} path=${path} disabled=${!group || inUse} onDeleted=${toList}>
         The group's committed offsets will be deleted.
       <//>
     <//>
@@ -59,7 +60,8 @@ function Progress({ group }) {
   useEffect(() => setLags([...lags.slice(-POINTS_KEPT), { time: Date.now(), value: group.lag }]), [group]);
 
   return html`
-    <${Card} title="Lag since you opened this page" tools=${html`<${Figures} of=${{ "Records behind": group.lag }} />`}>
+    <${Card} title="Lag since you opened this page">
+      <${Figures} of=${{ "Records behind": group.lag }} />
       <${TimeChart} label="Lag" points=${lags} />
     <//>
     <${Card} title="Members">
@@ -69,6 +71,8 @@ function Progress({ group }) {
           : html`<${Empty} title="No members" />`
       }
     <//>
-    <${Card} title="Partitions"><${Table} label="Partitions" columns=${PARTITION_COLUMNS} rows=${group.partitions} /><//>
+    <${Card} title="Partitions">
+      <${Table} label="Partitions" columns=${PARTITION_COLUMNS} rows=${group.partitions} />
+    <//>
   `;
 }

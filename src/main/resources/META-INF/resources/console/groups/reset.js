@@ -5,7 +5,9 @@ import { PlaceFields, placeFields, placeText } from "../ui/place.js";
 import { html } from "../ui/preact.js";
 
 export const ResetButton = ({ disabled, ...reset }) => html`
-  <${DialogButton} label="Reset offsets" disabled=${disabled}>${(close) => html`<${Reset} ...${reset} close=${close} />`}<//>
+  <${DialogButton} label="Reset offsets" disabled=${disabled}>
+    ${(close) => html`<${Reset} ...${reset} close=${close} />`}
+  <//>
 `;
 
 function Reset({ group, onReset, close }) {
@@ -13,20 +15,24 @@ function Reset({ group, onReset, close }) {
   const topics = [["", "All"], ...group.topics.map((topic) => [topic, topic])];
   const held = group.partitions.filter(({ topic }) => topic === fields.topic);
   const partitions = [["", "All"], ...held.map(({ partition }) => [partition, partition])];
+  const chooseTopic = ({ target }) => set({ topic: target.value, partition: "" });
   const call = () =>
     jsonCall("PUT", apiPath(["groups", group.name, "offsets"]), {
       to: placeText(fields),
       topics: fields.topic ? [fields.topic] : undefined,
       partitions: fields.partition ? [Number(fields.partition)] : undefined,
     });
+  const reset = () => send(call()).then(onReset).then(close);
 
   return html`
-    <${Form} submit="Reset" danger action=${() => send(call()).then(onReset).then(close)} call=${call} onCancel=${close}>
+    <${Form} submit="Reset" danger action=${reset} call=${call} onCancel=${close}>
       <p>The group will go on from the new place, and so repeat or skip records.</p>
       <div class="row"><${PlaceFields} label="Move to" place=${fields.place} bind=${bind} /></div>
       <div class="row">
-        <${Field} label="Topic"><${Select} options=${topics} ...${bind("topic")} onChange=${() => set({ partition: "" })} /><//>
-        <${Field} label="Partition"><${Select} options=${partitions} disabled=${!fields.topic} ...${bind("partition")} /><//>
+        <${Field} label="Topic"><${Select} options=${topics} value=${fields.topic} onInput=${chooseTopic} /><//>
+        <${Field} label="Partition">
+          <${Select} options=${partitions} disabled=${!fields.topic} ...${bind("partition")} />
+        <//>
       </div>
     <//>
   `;

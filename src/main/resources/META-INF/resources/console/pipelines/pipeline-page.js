@@ -1,6 +1,6 @@
 import { apiPath } from "../api/call.js";
 import { CurlButton } from "../ui/curl-button.js";
-import { duration, number } from "../ui/format.js";
+import { duration, plural } from "../ui/format.js";
 import { useGet } from "../ui/load.js";
 import { Card, Figures, PageHead, State, TopicLink } from "../ui/parts.js";
 import { html } from "../ui/preact.js";
@@ -51,7 +51,9 @@ function Details({ pipeline, query }) {
 }
 
 const DeadLetters = ({ count, topic }) => html`
-  <p class="note busy"><span>${number(count)} could not be processed, and went to <${TopicLink} name=${topic} />.</span></p>
+  <p class="note busy">
+    <span>${plural(count, "record")} could not be processed, and went to <${TopicLink} name=${topic} />.</span>
+  </p>
 `;
 
 const Counts = ({ pipeline, query }) => html`

@@ -12,16 +12,20 @@ const RECENT_WINDOWS = 12;
 export function TopWords({ pipeline: { name, window }, query }) {
   const { prefix = "", from = "" } = query;
   const path = countsPath(name, { top: WORDS, prefix: prefix.trim(), from });
-  const amend = (parameter) => (event) => amendQuery({ [parameter]: event.target.value });
+  const bind = (parameter) => ({
+    value: query[parameter] ?? "",
+    onInput: ({ target }) => amendQuery({ [parameter]: target.value }),
+  });
+  const empty = prefix || from ? "No such words" : "No words yet";
   const tools = html`
-    ${window && html`<${Select} aria-label="Period" options=${periodsOf(window)} value=${from} onInput=${amend("from")} />`}
-    <input class="prefix" placeholder="Starting with" aria-label="Starting with" value=${prefix} onInput=${amend("prefix")} />
+    ${window && html`<${Select} aria-label="Period" options=${periodsOf(window)} ...${bind("from")} />`}
+    <input class="prefix" placeholder="Starting with" aria-label="Starting with" ...${bind("prefix")} />
     <${CurlButton} path=${path} />
   `;
 
   return html`
     <${Card} title="Top words" tools=${tools}>
-      <${WordBars} pipeline=${name} path=${path} query=${query} empty=${prefix || from ? "No such words" : "No words yet"} />
+      <${WordBars} pipeline=${name} path=${path} query=${query} empty=${empty} />
     <//>
   `;
 }

@@ -2,7 +2,7 @@ import { recordOf } from "./record.js";
 
 const RATE_SPAN_MILLIS = 2000;
 
-/** What a tail has received. It counts every record, and keeps and parses only the newest, so any rate costs the same. */
+/** What a tail has received. It counts every record, but keeps and parses only the newest. */
 export class Arrivals {
   static KEPT = 100;
 

@@ -23,7 +23,11 @@ export function Browse({ view, showFrom }) {
   }
 
   return html`
-    ${view.searching ? html`<${SearchProgress} ...${reading} />` : html`<${Extent} view=${view} count=${records.length} />`}
+    ${
+      view.searching
+        ? html`<${SearchProgress} ...${reading} />`
+        : html`<${Extent} view=${view} count=${records.length} />`
+    }
     <${ProblemNote} problem=${problem} retry=${readOn} />
     <${Missed} count=${reading.missed} />
     ${records.length > 0 && html`<${RecordList} records=${shown} view=${view} />`}
@@ -40,7 +44,7 @@ function Extent({ view: { lastOfEach, partitions }, count }) {
 
 const SearchProgress = ({ records, scanned, remaining, busy, stop }) => html`
   <div class="status">
-    <progress aria-label="Share searched" max=${scanned + remaining || 1} value=${remaining === 0 ? scanned || 1 : scanned} />
+    <progress aria-label="Share searched" max="1" value=${remaining === 0 ? 1 : scanned / (scanned + remaining) || 0} />
     <span class="muted" role="status">
       ${number(records.length)} found in ${plural(scanned, "record")}${remaining > 0 && `, ${number(remaining)} to go`}
     </span>

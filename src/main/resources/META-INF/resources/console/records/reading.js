@@ -15,7 +15,8 @@ export function useReading(view) {
   async function readOn() {
     const { signal } = (step.current = new AbortController());
     let state = { ...reading, busy: true, problem: null };
-    let wanted = view.lastOfEach * view.partitions || RECORDS_A_STEP;
+    // One more than there can be, so that the read goes past any transaction markers to the end.
+    let wanted = view.lastOfEach ? view.lastOfEach * view.partitions + 1 : RECORDS_A_STEP;
     let room = CHARACTERS_A_STEP;
     try {
       do {

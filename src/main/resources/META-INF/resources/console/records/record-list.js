@@ -13,7 +13,7 @@ const TOMBSTONE = html`<${Tag} tone="busy">tombstone<//>`;
 export const RecordList = ({ records, view, onOpen }) => html`
   <div class="records">
     <div class="record-line heading" aria-hidden="true">
-      <span>Time</span><span title="Partition:offset">Position</span><span>Key</span><span>Value</span>
+      <span>Time</span><span>Partition:offset</span><span>Key</span><span>Value</span>
     </div>
     ${records.map((record) => html`<${Row} key=${record.id} record=${record} view=${view} onOpen=${onOpen} />`)}
   </div>
@@ -51,6 +51,7 @@ function Details({
   record: { partition, offset, key, value, headers, error },
   view: { topic, keyFormat, valueFormat },
 }) {
+  const copyLabel = value.kind === "binary" ? "Copy base64" : "Copy value";
   const header = ({ name, value }) => html`
     <div class="header"><strong>${name}</strong><div><${Content} content=${value} absent=${NULL} /></div></div>
   `;
@@ -64,7 +65,7 @@ function Details({
         ${headers.length > 0 && html`<dt>Headers</dt><dd>${headers.map(header)}</dd>`}
       </dl>
       <div class="actions">
-        ${value.text && html`<${CopyButton} text=${value.text} label=${value.kind === "binary" ? "Copy base64" : "Copy value"} />`}
+        ${value.text && html`<${CopyButton} text=${value.text} label=${copyLabel} />`}
         <a href=${link(["topics", topic, "records"], { partition, from: offset, keyFormat, valueFormat })}>
           Partition ${partition} from offset ${offset}
         </a>

@@ -1,7 +1,7 @@
 import { membersOf, partsOf } from "./json.js";
 
 export const FORMATS = [
-  ["", "Topic's"],
+  ["", "Default"],
   ...["auto", "string", "json", "long", "binary", "java"].map((name) => [name, name]),
 ];
 

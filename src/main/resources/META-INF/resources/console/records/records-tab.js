@@ -1,7 +1,7 @@
 import { CurlButton } from "../ui/curl-button.js";
 import { Field, Select, useFields } from "../ui/form.js";
 import { PlaceFields, placeFields, placeText } from "../ui/place.js";
-import { html, useEffect, useState } from "../ui/preact.js";
+import { html, useLayoutEffect, useState } from "../ui/preact.js";
 import { go, link } from "../ui/route.js";
 import { Browse } from "./browse.js";
 import { FORMATS } from "./record.js";
@@ -14,10 +14,11 @@ export function RecordsTab({ topic, query }) {
   const address = link(path, query);
   const view = viewOf(topic, query);
   const show = (next) => (link(path, next) === address ? setRefreshes(refreshes + 1) : go(path, next));
+  const showFrom = (from) => show({ ...query, from });
 
   return html`
     <${Controls} topic=${topic} view=${view} live=${!!query.live} address=${address} show=${show} />
-    <${query.live ? Tail : Browse} key=${address + refreshes} view=${view} showFrom=${(from) => show({ ...query, from })} />
+    <${query.live ? Tail : Browse} key=${address + refreshes} view=${view} showFrom=${showFrom} />
   `;
 }
 
@@ -32,7 +33,9 @@ function queryOf({ place, offset, time, ...filters }, live) {
 function Controls({ topic, view, live, address, show }) {
   const [fields, bind, set] = useFields(fieldsOf(view));
   const partitions = [["", "All"], ...topic.partitions.map(({ partition }) => [partition, partition])];
-  useEffect(() => set(fieldsOf(view)), [address]);
+  // A search covers the whole topic, unless it is given a start.
+  const noPlace = view.searching && !view.lastOfEach && "latest";
+  useLayoutEffect(() => set(fieldsOf(view)), [address]);
 
   function onSubmit(event) {
     event.preventDefault();
@@ -46,7 +49,7 @@ function Controls({ topic, view, live, address, show }) {
 
   return html`
     <form class="toolbar record-controls" onSubmit=${onSubmit} onChange=${onChange}>
-      ${!live && html`<${PlaceFields} label="From" place=${fields.place} bind=${bind} />`}
+      ${!live && html`<${PlaceFields} label="From" place=${fields.place} bind=${bind} without=${noPlace} />`}
       <${Field} label="Partition"><${Select} options=${partitions} ...${bind("partition")} /><//>
       <${Field} label="Value contains"><input type="search" aria-keyshortcuts="/" ...${bind("contains")} /><//>
       <${Field} label="Key is"><input type="search" ...${bind("key")} /><//>

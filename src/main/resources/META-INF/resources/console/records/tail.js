@@ -1,7 +1,7 @@
 import { follow } from "../api/events.js";
 import { number, plural } from "../ui/format.js";
 import { Tag } from "../ui/parts.js";
-import { html, useEffect, useMemo, useState } from "../ui/preact.js";
+import { html, useEffect, useLayoutEffect, useMemo, useState } from "../ui/preact.js";
 import { Empty, ProblemNote } from "../ui/states.js";
 import { Arrivals } from "./arrivals.js";
 import { Missed } from "./missed.js";
@@ -27,7 +27,7 @@ export function Tail({ view }) {
     return () => stop.abort();
   }, []);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const timer = setInterval(() => {
       setFigures(arrivals.figures());
       if (!paused) setRecords(arrivals.newest());
@@ -41,7 +41,8 @@ export function Tail({ view }) {
       <button disabled=${ended} onClick=${() => setPaused(!paused)}>${paused ? "Resume" : "Pause"}</button>
       <${Tag} tone=${tone}>${state}<//>
       <span class="muted">
-        ${plural(count, "record")}, ${number(rate)} a second${count > Arrivals.KEPT && `; the list holds ${Arrivals.KEPT}`}
+        ${plural(count, "record")}, ${number(rate)} a second
+        ${count > Arrivals.KEPT && `; the list holds ${Arrivals.KEPT}`}
       </span>
     </div>
     <${ProblemNote} problem=${problem} />

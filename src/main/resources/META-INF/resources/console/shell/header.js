@@ -1,14 +1,11 @@
 import { signOut } from "../api/session.js";
-import { html, useEffect } from "../ui/preact.js";
+import { html } from "../ui/preact.js";
 
 const LINKS = { topics: "Topics", groups: "Groups", pipelines: "Pipelines" };
 
-export function Header({ me, section }) {
-  useEffect(() => {
-    addEventListener("keydown", focusSearchOnSlash);
-    return () => removeEventListener("keydown", focusSearchOnSlash);
-  }, []);
+addEventListener("keydown", focusSearchOnSlash);
 
+export function Header({ me, section }) {
   return html`
     <header class="top">
       <a class="brand" href="#/topics"><img src="console/icon.svg" alt="" />Sluice</a>

@@ -23,7 +23,9 @@ export function Configs({ topic, change }) {
     { title: "Name", value: (config) => config.name, cell: change && editButton },
     { title: "Value", value: (config) => config.value, cell: (config) => html`<${Value} ...${config} />` },
   ];
-  const search = html`<input type="search" placeholder="Filter configs" aria-label="Filter configs" ...${bind("filter")} />`;
+  const search = html`
+    <input type="search" placeholder="Filter configs" aria-label="Filter configs" ...${bind("filter")} />
+  `;
 
   return html`
     <${Card} title="Configs" tools=${search}>
@@ -37,8 +39,11 @@ export function Configs({ topic, change }) {
 }
 
 const Value = ({ name, value, own }) => html`
-  <span class="mono">${value}</span> <span class="muted">${inUnits(name, Number(value))}</span>${" "}
-  ${own && html`<${Tag} tone="accent">set on this topic<//>`}
+  <div class="status">
+    <span class="mono">${value}</span>
+    <span class="muted">${inUnits(name, Number(value))}</span>
+    ${own && html`<${Tag} tone="accent">set on this topic<//>`}
+  </div>
 `;
 
 function inUnits(name, amount) {
@@ -49,9 +54,10 @@ function inUnits(name, amount) {
 function Edit({ config, change, close }) {
   const [fields, bind] = useFields({ value: config.value, revert: false });
   const body = { configs: { [config.name]: fields.revert ? null : fields.value } };
+  const action = () => change.apply(body).then(close);
 
   return html`
-    <${Form} submit="Save" action=${() => change.apply(body).then(close)} call=${() => change.call(body)} onCancel=${close}>
+    <${Form} submit="Save" action=${action} call=${() => change.call(body)} onCancel=${close}>
       <${Field} label="Value" hint=${inUnits(config.name, Number(fields.value))}>
         <input class="mono" autocomplete="off" disabled=${fields.revert} ...${bind("value")} />
       <//>

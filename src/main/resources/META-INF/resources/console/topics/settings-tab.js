@@ -12,7 +12,7 @@ import { Table } from "../ui/table.js";
 import { Configs } from "./configs.js";
 
 const COLUMNS = [
-  { title: "Partition", figure: true, value: (row) => row.partition },
+  { title: "Partition", value: (row) => row.partition },
   { title: "Leader", value: (row) => row.leader, cell: (row) => row.leader ?? html`<${Tag} tone="bad">none<//>` },
   { title: "Replicas", minor: true, value: (row) => row.replicas.join(", "), cell: replicas },
   { title: "First offset", figure: true, minor: true, value: (row) => row.firstOffset },
@@ -22,7 +22,8 @@ const COLUMNS = [
 
 function replicas({ replicas, inSyncReplicas }) {
   const behind = replicas.filter((broker) => !inSyncReplicas.includes(broker));
-  return html`${replicas.join(", ")} ${behind.length > 0 && html`<${Tag} tone="busy">${behind.join(", ")} out of sync<//>`}`;
+  const warning = behind.length > 0 && html`<${Tag} tone="busy">${behind.join(", ")} out of sync<//>`;
+  return html`${replicas.join(", ")} ${warning}`;
 }
 
 export function SettingsTab({ topic, onChange }) {
@@ -51,9 +52,10 @@ export function SettingsTab({ topic, onChange }) {
 function Growth({ present, change, close }) {
   const [fields, bind] = useFields({ partitions: present + 1 });
   const body = { partitions: Number(fields.partitions) };
+  const action = () => change.apply(body).then(close);
 
   return html`
-    <${Form} submit="Add" action=${() => change.apply(body).then(close)} call=${() => change.call(body)} onCancel=${close}>
+    <${Form} submit="Add" action=${action} call=${() => change.call(body)} onCancel=${close}>
       <${Field} label="Partitions in all" hint="They cannot be taken away again, and keys will go to other partitions.">
         <input type="number" min=${present + 1} required ...${bind("partitions")} />
       <//>

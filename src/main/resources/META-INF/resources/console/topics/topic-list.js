@@ -39,5 +39,6 @@ export function TopicList({ query }) {
     <${NamedList} noun="topics" from=${{ ...sized, data }} columns=${COLUMNS} query=${query}>
       ${mayCreateTopics() ? "Create one, and write to it." : "There is none that you may use."}
     <//>
+    <small class="muted">Records are counted by offset, so transaction markers and compacted records count too.</small>
   `;
 }

@@ -2,7 +2,7 @@ import { html, useState } from "./preact.js";
 
 const CONFIRMATION_MILLIS = 1500;
 
-/** Browsers offer the clipboard only on HTTPS and localhost. Elsewhere there is no button, and the text can be selected. */
+/** Browsers offer the clipboard only on HTTPS and localhost. Elsewhere there is no button. */
 export function CopyButton({ text, label = "Copy", ...button }) {
   const [outcome, setOutcome] = useState();
 

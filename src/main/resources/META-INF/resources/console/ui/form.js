@@ -54,6 +54,8 @@ export const Check = ({ label, ...input }) => html`
 `;
 
 /** The options are pairs of a value and its label. */
-export const Select = ({ options, ...select }) => html`
-  <select ...${select}>${options.map(([value, label]) => html`<option value=${value}>${label}</option>`)}</select>
+export const Select = ({ options, onInput, ...select }) => html`
+  <select ...${select} onChange=${onInput}>
+    ${options.map(([value, label]) => html`<option value=${value}>${label}</option>`)}
+  </select>
 `;

@@ -1,3 +1,4 @@
+import { Check } from "./form.js";
 import { html } from "./preact.js";
 import { amendQuery } from "./route.js";
 import { Empty, Loaded } from "./states.js";
@@ -23,10 +24,7 @@ export function NamedList({ noun, from, columns, query: { filter = "", internal 
         value=${filter}
         onInput=${({ target }) => amendQuery({ filter: target.value })}
       />
-      <label class="check">
-        <input type="checkbox" checked=${!!internal} onChange=${({ target }) => amendQuery({ internal: target.checked })} />
-        Show internal
-      </label>
+      <${Check} label="Show internal" checked=${!!internal} onInput=${() => amendQuery({ internal: !internal })} />
     </div>
     <${Loaded} from=${from}>${table}<//>
   `;

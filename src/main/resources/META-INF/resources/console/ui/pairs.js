@@ -2,6 +2,8 @@ import { html } from "./preact.js";
 
 /** Edits a list of {key, value}, such as a record's headers. */
 export function Pairs({ noun, pairs, onChange }) {
+  const add = () => onChange([...pairs, { key: "", value: "" }]);
+  const remove = (index) => onChange(pairs.toSpliced(index, 1));
   const input = (pair, index, part, label) => html`
     <input
       class="mono"
@@ -15,14 +17,12 @@ export function Pairs({ noun, pairs, onChange }) {
   const row = (pair, index) => html`
     <div class="pair">
       ${input(pair, index, "key", "Name")} ${input(pair, index, "value", "Value")}
-      <button type="button" aria-label="Remove ${noun} ${index + 1}" onClick=${() => onChange(pairs.toSpliced(index, 1))}>
-        ×
-      </button>
+      <button type="button" aria-label="Remove ${noun} ${index + 1}" onClick=${() => remove(index)}>×</button>
     </div>
   `;
 
   return html`
     ${pairs.map(row)}
-    <div><button type="button" onClick=${() => onChange([...pairs, { key: "", value: "" }])}>Add a ${noun}</button></div>
+    <div><button type="button" onClick=${add}>Add a ${noun}</button></div>
   `;
 }

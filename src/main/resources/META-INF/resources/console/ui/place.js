@@ -17,13 +17,13 @@ export function placeText({ place, offset, time }) {
   return place === "time" ? new Date(time).toJSON() : place;
 }
 
-export function PlaceFields({ label, place, bind }) {
+export function PlaceFields({ label, place, bind, without }) {
   const options = [
     ["latest", "Newest"],
     ["earliest", "Oldest"],
     ["offset", "An offset"],
     ["time", "A time"],
-  ];
+  ].filter(([option]) => option !== without);
   const offset = html`<input type="number" min="0" required ...${bind("offset")} />`;
   const time = html`<input type="datetime-local" step="1" required ...${bind("time")} />`;
   return html`

@@ -12,7 +12,8 @@ export function ProblemNote({ problem, retry }) {
   return html`
     <div class="note bad" role="alert">
       <span>
-        ${problem.message} ${problem.written > 0 && html`<strong>(${plural(problem.written, "record")} stored)</strong>`}
+        ${problem.message}${" "}
+        ${problem.written > 0 && html`<strong>(${plural(problem.written, "record")} stored)</strong>`}
       </span>
       ${retry && html`<button type="button" onClick=${retry}>Try again</button>`}
     </div>

@@ -12,6 +12,7 @@ export function Table({ label, columns, rows }) {
   const [order, setOrder] = useState();
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
   const sorted = order ? rows.toSorted(comparing(columns[order.index], order.descending)) : rows;
+  const line = (row) => html`<tr>${columns.map((column) => cell(column, row))}</tr>`;
 
   function heading(column, index) {
     const current = order?.index === index;
@@ -27,7 +28,7 @@ export function Table({ label, columns, rows }) {
     <div class="table">
       <table aria-label=${label}>
         <thead><tr>${columns.map(heading)}</tr></thead>
-        <tbody>${sorted.slice(0, limit).map((row) => html`<tr>${columns.map((column) => cell(column, row))}</tr>`)}</tbody>
+        <tbody>${sorted.slice(0, limit).map(line)}</tbody>
       </table>
     </div>
     ${rows.length > limit && html`<${More} shown=${limit} of=${rows.length} onClick=${() => setLimit(limit * 2)} />`}

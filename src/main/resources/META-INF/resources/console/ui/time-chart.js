@@ -6,7 +6,7 @@ const HEIGHT = 190;
 const WHOLE_STEPS = Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 const SHORTEST_SPAN_MILLIS = 60_000;
 
-/** A count over time, from points of {time, value}: a line, or with `barMillis` a bar for each period of that length. */
+/** A count over time, from points of {time, value}: a line, or with `barMillis` a bar for each such period. */
 export function TimeChart({ label, points, barMillis }) {
   const frame = useRef();
   const chart = useRef();

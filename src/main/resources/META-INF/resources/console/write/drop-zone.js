@@ -24,7 +24,12 @@ export function DropZone({ file, onFile, children }) {
   }
 
   return html`
-    <label class="drop ${over ? "over" : ""}" onDragOver=${onDragOver} onDragLeave=${() => setState({})} onDrop=${onDrop}>
+    <label
+      class=${over ? "drop over" : "drop"}
+      onDragOver=${onDragOver}
+      onDragLeave=${() => setState({})}
+      onDrop=${onDrop}
+    >
       <input type="file" onChange=${onChange} />
       <strong>${file?.name ?? children}</strong>
       <span class="muted">${refused ? "Drop one file at a time" : file ? bytes(file.size) : "or choose one"}</span>
