@@ -35,6 +35,8 @@ function Controls({ topic, view, live, address, show }) {
   const partitions = [["", "All"], ...topic.partitions.map(({ partition }) => [partition, partition])];
   // A search covers the whole topic, unless it is given a start.
   const noPlace = view.searching && !view.lastOfEach && "latest";
+  // A field named contains would hide the form element's method of that name.
+  const contains = { ...bind("contains"), name: "search" };
   useLayoutEffect(() => set(fieldsOf(view)), [address]);
 
   function onSubmit(event) {
@@ -51,7 +53,7 @@ function Controls({ topic, view, live, address, show }) {
     <form class="toolbar record-controls" onSubmit=${onSubmit} onChange=${onChange}>
       ${!live && html`<${PlaceFields} label="From" place=${fields.place} bind=${bind} without=${noPlace} />`}
       <${Field} label="Partition"><${Select} options=${partitions} ...${bind("partition")} /><//>
-      <${Field} label="Value contains"><input type="search" aria-keyshortcuts="/" ...${bind("contains")} /><//>
+      <${Field} label="Value contains"><input type="search" aria-keyshortcuts="/" ...${contains} /><//>
       <${Field} label="Key is"><input type="search" ...${bind("key")} /><//>
       <${Field} label="Key format"><${Select} options=${FORMATS} ...${bind("keyFormat")} /><//>
       <${Field} label="Value format"><${Select} options=${FORMATS} ...${bind("valueFormat")} /><//>
