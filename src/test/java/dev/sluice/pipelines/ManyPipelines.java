@@ -23,6 +23,7 @@ public class ManyPipelines implements QuarkusTestProfile {
         settings.putAll(Counts.settings("chained", "word-count", "split-out", "chained-out"));
         settings.putAll(Counts.settings("mirror", "pipe", "chained-out", "mirror-out"));
         """
+        streams.threads=1
         pipelines.restamp.timestamps=wall-clock
         pipelines.split.stop-words=um
         pipelines.ascii.tokenizer=ascii

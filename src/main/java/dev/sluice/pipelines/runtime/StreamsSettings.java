@@ -90,7 +90,7 @@ class StreamsSettings {
         settings.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
         settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
         settings.put(ProducerConfig.LINGER_MS_CONFIG, 20);
-        settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, PipelineTopics.largestRecord());
+        settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, PipelineTopics.LARGEST_RECORD);
         // The producer splits a batch that is too large by this size, and would do so for ever.
         settings.put(
                 ProducerConfig.BATCH_SIZE_CONFIG,

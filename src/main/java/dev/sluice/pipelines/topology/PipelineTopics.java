@@ -32,7 +32,7 @@ import org.apache.kafka.common.config.TopicConfig;
 @Singleton
 public class PipelineTopics {
     /** Bounds the producer's buffer, whatever a topic allows. */
-    private static final int LARGEST_RECORD = 32 << 20;
+    public static final int LARGEST_RECORD = 32 << 20;
 
     private static final int KAFKA_MAX_BYTES = 1_048_588;
 
@@ -140,10 +140,5 @@ public class PipelineTopics {
                 .flatMap(pipeline -> Stream.of(pipeline.target(), pipeline.deadLetterTopic()))
                 .mapToInt(topic -> rulesOf(topic).maxBytes())
                 .summaryStatistics();
-    }
-
-    /** Bounds what the producer must be able to send, also after a topic's limit has been raised. */
-    public static int largestRecord() {
-        return LARGEST_RECORD;
     }
 }

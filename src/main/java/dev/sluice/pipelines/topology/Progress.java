@@ -52,7 +52,7 @@ public final class Progress {
         set(Figure.GENERATION, pipeline.generation());
     }
 
-    /** As of a commit; null if there was none. */
+    /** As of a commit. The offset is null if there was none. */
     public static Progress committed(Pipeline pipeline, @Nullable OffsetAndMetadata offset) {
         Progress progress = new Progress(
                 pipeline,

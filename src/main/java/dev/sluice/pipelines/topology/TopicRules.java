@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TopicRules(
         String name, int partitions, boolean compacted, int maxBytes, long maxAgeMillis, long maxLeadMillis) {
-    /** For the batch's own header, and for compression that makes a record larger. */
+    /** The batch's header and the record's own. */
     private static final int BATCH_OVERHEAD = 160;
 
     private static final int HEADER_OVERHEAD = 10;
