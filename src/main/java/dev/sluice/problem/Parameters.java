@@ -1,6 +1,7 @@
 package dev.sluice.problem;
 
 import com.google.common.primitives.Longs;
+import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Arrays;
 import java.util.List;
@@ -50,15 +51,17 @@ public final class Parameters {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    /** Refuses other query parameters: a misspelt {@code atomic} or {@code cursor} must not pass in silence. */
-    public static void allowOnly(HttpServerRequest request, List<String> known) {
+    /** The query's parameters. Others are refused: a misspelt {@code atomic} or {@code cursor} must not pass in silence. */
+    public static MultiMap allowOnly(HttpServerRequest request, List<String> known) {
         if (request.query() == null) {
-            return;
+            return MultiMap.caseInsensitiveMultiMap();
         }
-        for (String name : request.params().names()) {
+        MultiMap query = request.params(/* semicolonIsNormalChar= */ true);
+        for (String name : query.names()) {
             if (!known.contains(name)) {
                 throw Problem.invalidRequest("Unknown parameter " + Problem.quote(name) + "; known are " + known);
             }
         }
+        return query;
     }
 }

@@ -6,6 +6,7 @@ import dev.sluice.produce.body.Body;
 import dev.sluice.produce.body.Decoder;
 import dev.sluice.record.TopicFormats;
 import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -13,6 +14,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
@@ -24,6 +26,7 @@ import org.eclipse.microprofile.openapi.annotations.parameters.RequestBody;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the body and answers through Vert.x itself, which gives back-pressure in both directions. The class has the same
@@ -85,7 +88,8 @@ public class WriteResource {
         Future<Void> written;
         try {
             writer.authorize(call, topic);
-            written = write(optionsOf(topic, call.request()), call);
+            MultiMap query = Parameters.allowOnly(call.request(), PARAMETERS);
+            written = write(optionsOf(topic, query, call.request()), query.get("key"), call);
         } catch (Problem refused) {
             written = Future.failedFuture(refused);
         }
@@ -96,9 +100,8 @@ public class WriteResource {
                 .toCompletionStage();
     }
 
-    private Future<Void> write(WriteOptions options, RoutingContext call) {
-        Decoder decoder = Decoders.of(
-                Body.of(call.request(), limits), options, call.request().getParam("key"));
+    private Future<Void> write(WriteOptions options, @Nullable String key, RoutingContext call) {
+        Decoder decoder = Decoders.of(Body.of(call.request(), limits), options, key);
         HttpServerResponse response = call.response();
         if (options.mode() == WriteOptions.Mode.CALLBACK) {
             CallbackLines lines = new CallbackLines(options, response);
@@ -122,15 +125,15 @@ public class WriteResource {
         });
     }
 
-    private WriteOptions optionsOf(String topic, HttpServerRequest request) {
-        Parameters.allowOnly(request, PARAMETERS);
+    private WriteOptions optionsOf(String topic, MultiMap query, HttpServerRequest request) {
         return new WriteOptions(
                 topic,
-                Parameters.choice("mode", request.getParam("mode", "sync"), WriteOptions.Mode.class),
-                Parameters.flag("atomic", request.getParam("atomic")),
-                formats.of(topic, request.getParam("keyFormat"), request.getParam("valueFormat")),
-                request.getParam("partitioner"),
-                WriteOptions.partitionOf(request.getParam("partition")),
+                Parameters.choice(
+                        "mode", Objects.requireNonNullElse(query.get("mode"), "sync"), WriteOptions.Mode.class),
+                Parameters.flag("atomic", query.get("atomic")),
+                formats.of(topic, query.get("keyFormat"), query.get("valueFormat")),
+                query.get("partitioner"),
+                WriteOptions.partitionOf(query.get("partition")),
                 TraceContext.of(request));
     }
 }

@@ -8,6 +8,7 @@ import dev.sluice.problem.Parameters;
 import dev.sluice.record.Formats;
 import dev.sluice.record.TopicFormats;
 import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
@@ -78,9 +79,10 @@ public class ReadResource {
     public CompletionStage<Void> read(@RestPath String topic, RoutingContext call) {
         access.callerOf(call).require(Permission.READ, topic);
         HttpServerRequest request = call.request();
-        Query query = queryOf(topic, request);
-        int limit = Parameters.integer("limit", request.getParam("limit"), DEFAULT_LIMIT, 1, MAX_LIMIT);
-        int wait = Parameters.integer("wait", request.getParam("wait"), 0, 0, MAX_WAIT_MILLIS);
+        MultiMap given = Parameters.allowOnly(request, PARAMETERS);
+        Query query = queryOf(topic, given);
+        int limit = Parameters.integer("limit", given.get("limit"), DEFAULT_LIMIT, 1, MAX_LIMIT);
+        int wait = Parameters.integer("wait", given.get("wait"), 0, 0, MAX_WAIT_MILLIS);
         if (Ascii.toLowerCase(Strings.nullToEmpty(request.getHeader("Accept")))
                 .contains(MediaType.SERVER_SENT_EVENTS)) {
             String resumeAt = request.getHeader("Last-Event-ID");
@@ -99,18 +101,17 @@ public class ReadResource {
                 .toCompletionStage();
     }
 
-    private Query queryOf(String topic, HttpServerRequest request) {
-        Parameters.allowOnly(request, PARAMETERS);
-        Formats chosen = formats.of(topic, request.getParam("keyFormat"), request.getParam("valueFormat"));
-        String cursor = request.getParam("cursor");
+    private Query queryOf(String topic, MultiMap given) {
+        Formats chosen = formats.of(topic, given.get("keyFormat"), given.get("valueFormat"));
+        String cursor = given.get("cursor");
         return new Query(
                 topic,
                 Strings.isNullOrEmpty(cursor) ? null : Cursor.parse(topic, cursor),
-                Start.parse(request.getParam("from")),
-                request.params().getAll("partition").stream()
+                Start.parse(given.get("from")),
+                given.getAll("partition").stream()
                         .map(partition -> Parameters.integer("partition", partition, 0, 0, Integer.MAX_VALUE))
                         .collect(Collectors.toSet()),
                 chosen,
-                RecordFilter.of(request.getParam("key"), request.getParam("contains"), chosen));
+                RecordFilter.of(given.get("key"), given.get("contains"), chosen));
     }
 }

@@ -167,6 +167,7 @@ public class ReadingTest extends ServiceTest {
         assertThat(values(topic, "key=a")).containsExactly("green tea", "thé noir");
         assertThat(values(topic, "contains=th%C3%A9+")).containsExactly("thé vert", "thé noir");
         assertThat(values(topic, "key=a&contains=noir")).containsExactly("thé noir");
+        assertThat(values(topic, "contains=tea;")).isEmpty();
         assertThat(read(topic, "contains=coffee").get("scanned").asInt()).isEqualTo(4);
     }
 

@@ -1,7 +1,7 @@
 package dev.sluice.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.google.common.base.Splitter;
 import java.io.File;
@@ -32,7 +32,12 @@ public final class Installed {
         if (Boolean.parseBoolean(System.getenv("CI"))) {
             assertThat(found).as(wanted).isPresent();
         }
-        assumeTrue(found.isPresent(), () -> "Skipped: " + wanted + " is not installed");
+        if (found.isEmpty()) {
+            String reason = "Skipping a test, because " + wanted + " is not installed";
+            // Maven counts skipped tests, and does not print why.
+            System.out.println(reason);
+            abort(reason);
+        }
         return found.orElseThrow();
     }
 }
