@@ -88,7 +88,8 @@ class StreamsSettings {
         settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
         settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         settings.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
-        settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 20_000);
+        // A transaction that times out wipes its stores, and on a starved machine the next one would too.
+        settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 45_000);
         settings.put(ProducerConfig.LINGER_MS_CONFIG, 20);
         settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, PipelineTopics.LARGEST_RECORD);
         // The producer splits a batch that is too large by this size, and would do so for ever.
