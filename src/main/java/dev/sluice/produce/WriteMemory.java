@@ -7,6 +7,7 @@ import dev.sluice.produce.send.Admission;
 import dev.sluice.produce.send.Batch;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.Startup;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jboss.logging.Logger;
 
 /** Bounds the heap that writes take, from a body's first byte to the broker's answer, and drains them at shutdown. */
+@Startup
 @Singleton
 class WriteMemory {
     /** How long a request waits for memory before it gets a 429. */

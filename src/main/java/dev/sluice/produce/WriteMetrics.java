@@ -5,10 +5,12 @@ import dev.sluice.problem.Problem;
 import dev.sluice.produce.send.Batch;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
 import org.jboss.logging.Logger;
 
 /** Counts what became of the records that were sent. */
+@Startup
 @Singleton
 class WriteMetrics {
     private static final Logger LOG = Logger.getLogger(WriteMetrics.class);

@@ -3,6 +3,7 @@ package dev.sluice.read;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sluice.record.JsonBuffer;
+import dev.sluice.record.Lines;
 import io.vertx.core.buffer.Buffer;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -41,13 +42,10 @@ final class EventChunk implements Scan.Sink {
             events.raw(ID).raw(cursor.spell()).raw('\n');
         }
         byte[] data = json.apply(record);
-        int start = 0;
         // Only white space inside an embedded JSON value can break the line; the client joins the parts again.
-        for (int at = 0; at <= data.length; at++) {
-            if (at == data.length || data[at] == '\n' || data[at] == '\r') {
-                events.raw(DATA).raw(data, start, at).raw('\n');
-                start = at + 1;
-            }
+        for (int start = 0, end; start < data.length; start = end + 1) {
+            end = Lines.end(data, start);
+            events.raw(DATA).raw(data, start, end).raw('\n');
         }
         events.raw('\n');
     }

@@ -7,6 +7,7 @@ import dev.sluice.problem.Problem;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.Startup;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Set;
@@ -20,6 +21,7 @@ import org.jboss.logging.Logger;
  * Tells live tails and waiting reads of new records, so that any number of them cost one consumer and one thread. A
  * follower that falls behind reads for itself, and holds nobody up.
  */
+@Startup
 @Singleton
 class Feed {
     private static final Logger LOG = Logger.getLogger(Feed.class);

@@ -15,7 +15,7 @@ final class PageRead implements Follower, Scan.Sink {
     private final int limit;
     private final long maxBytes;
     private final RecordWriter page = RecordWriter.page();
-    private final CompletableFuture<byte[]> reply = new CompletableFuture<>();
+    private final CompletableFuture<Page> reply = new CompletableFuture<>();
     private final Map<Integer, Long> heads = new HashMap<>();
     private int records;
     private long missed;
@@ -33,11 +33,11 @@ final class PageRead implements Follower, Scan.Sink {
         this.maxBytes = reads.config().maxPageSize().asLongValue();
     }
 
-    synchronized CompletableFuture<byte[]> start(int waitMillis) {
+    synchronized CompletableFuture<Page> start(int waitMillis) {
         mayWait = waitMillis > 0;
         if (mayWait) {
             long timer = reads.vertx().setTimer(waitMillis, due -> release());
-            var unused = reply.whenComplete((json, failure) -> {
+            var unused = reply.whenComplete((page, failure) -> {
                 reads.vertx().cancelTimer(timer);
                 reads.feed().leave(query.topic(), this);
             });
@@ -105,7 +105,7 @@ final class PageRead implements Follower, Scan.Sink {
         if (missed > 0) {
             members.put("missed", missed);
         }
-        reply.complete(page.finish(members));
+        reply.complete(new Page(page.finish(members), scan));
     }
 
     @Override

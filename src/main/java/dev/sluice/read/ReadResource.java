@@ -43,12 +43,14 @@ public class ReadResource {
     private final Access access;
     private final TopicFormats formats;
     private final Reads reads;
+    private final Pages pages;
     private final UnsentPages unsent;
 
-    ReadResource(Access access, TopicFormats formats, Reads reads, UnsentPages unsent) {
+    ReadResource(Access access, TopicFormats formats, Reads reads, Pages pages, UnsentPages unsent) {
         this.access = access;
         this.formats = formats;
         this.reads = reads;
+        this.pages = pages;
         this.unsent = unsent;
     }
 
@@ -91,10 +93,10 @@ public class ReadResource {
                     Strings.isNullOrEmpty(resumeAt) ? query : query.from(Cursor.parse(topic, resumeAt)),
                     new EventStream(call));
         }
-        return Future.fromCompletionStage(new PageRead(reads, query, limit).start(wait), Vertx.currentContext())
+        return Future.fromCompletionStage(pages.read(query, limit, wait), Vertx.currentContext())
                 .andThen(read -> {
                     if (read.succeeded()) {
-                        unsent.send(read.result(), call.response());
+                        unsent.send(read.result().json(), call.response());
                     }
                 })
                 .<Void>mapEmpty()

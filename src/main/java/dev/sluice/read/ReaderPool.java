@@ -8,6 +8,7 @@ import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.Startup;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads pages on a few threads, each time with the reader that stands nearest. */
+@Startup
 @Singleton
 class ReaderPool {
     private final ClientSettings clients;

@@ -38,6 +38,10 @@ record RecordFilter(byte @Nullable [] key, @Nullable String contains, Format val
         }
     }
 
+    boolean passesAll() {
+        return key == null && contains == null;
+    }
+
     boolean passes(ConsumerRecord<byte[], byte[]> record) {
         if (key != null && !Arrays.equals(key, record.key())) {
             return false;

@@ -5,6 +5,7 @@ import dev.sluice.problem.Problem;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.buffer.Unpooled;
+import io.quarkus.runtime.Startup;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import jakarta.inject.Singleton;
@@ -12,6 +13,7 @@ import jakarta.ws.rs.core.MediaType;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Sends pages, and bounds the memory of those that slow clients have not taken yet. */
+@Startup
 @Singleton
 class UnsentPages {
     private final long limit;

@@ -31,7 +31,7 @@ public class ReadingTest extends ServiceTest {
     void pagesHoldEveryRecordOnce() {
         String topic = kafka.newTopic(3);
         kafka.write(IntStream.range(0, 2_000)
-                .mapToObj(number -> new ProducerRecord<>(topic, bytes("k" + number), bytes("v" + number)))
+                .mapToObj(number -> new ProducerRecord<>(topic, bytes("k" + number), bytes(number + "v".repeat(300))))
                 .toList());
 
         List<String> values = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.sluice.produce.body;
 
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
+import dev.sluice.record.Lines;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -35,7 +36,7 @@ final class LineDecoder implements Decoder {
 
     private void split(byte[] utf8, boolean last, RecordSink sink) {
         int start = 0;
-        for (int end = lineEnd(utf8, 0); end < utf8.length; end = lineEnd(utf8, start)) {
+        for (int end = Lines.end(utf8, 0); end < utf8.length; end = Lines.end(utf8, start)) {
             boolean completesCrLf = afterCarriageReturn && end == start && utf8[end] == '\n';
             if (!completesCrLf) {
                 finishLine(utf8, start, end, sink);
@@ -51,14 +52,6 @@ final class LineDecoder implements Decoder {
             checkLength(utf8.length - start);
             unfinished.write(utf8, start, utf8.length - start);
         }
-    }
-
-    private static int lineEnd(byte[] utf8, int from) {
-        int at = from;
-        while (at < utf8.length && utf8[at] != '\n' && utf8[at] != '\r') {
-            at++;
-        }
-        return at;
     }
 
     private void finishLine(byte[] utf8, int start, int end, RecordSink sink) {
