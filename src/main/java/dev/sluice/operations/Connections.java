@@ -45,8 +45,7 @@ class Connections {
 
     void watch(@Observes Router router, Vertx vertx) {
         router.route().order(Integer.MIN_VALUE + 1).handler(Connections::begin);
-        // Dev mode has connections that are not the service's, such as those of the Dev UI.
-        if (LaunchMode.current() == LaunchMode.DEVELOPMENT) {
+        if (!isWatching()) {
             return;
         }
         for (EventExecutor loop : ((VertxInternal) vertx).getEventLoopGroup()) {
@@ -63,9 +62,16 @@ class Connections {
         sweeps.forEach(sweep -> sweep.cancel(false));
     }
 
+    /** In dev mode, connections outlive this class, and some are not the service's, such as those of the Dev UI. */
+    private static boolean isWatching() {
+        return LaunchMode.current() != LaunchMode.DEVELOPMENT;
+    }
+
     private static void begin(RoutingContext context) {
         HttpServerRequest request = context.request();
-        activityOf(((ConnectionBase) request.connection()).channel()).add(context.response());
+        if (isWatching()) {
+            activityOf(((ConnectionBase) request.connection()).channel()).add(context.response());
+        }
         // Many clients read no answer until they have sent their whole body, and Quarkus leaves an unread one paused.
         context.addBodyEndHandler(answered -> {
             if (!request.isEnded()) {

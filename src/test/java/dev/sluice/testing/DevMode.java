@@ -8,7 +8,6 @@ import dev.sluice.broker.BrokerSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -16,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -61,11 +59,8 @@ public final class DevMode implements AutoCloseable {
         return this;
     }
 
-    /** On a new connection, as each run of curl is. */
     public Api api() {
-        HttpClient client =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-        return new Api(URI.create("http://127.0.0.1:" + port), client, Map.of());
+        return new Api(URI.create("http://127.0.0.1:" + port));
     }
 
     /** Creates or replaces a file of the copy. Dev mode notices at a request, at most every two seconds. */
