@@ -25,7 +25,11 @@ public record BrokerSettings(
 
     /** A cluster of one node, on loopback and free ports. */
     public static BrokerSettings singleNode(Path jars, Path directory, boolean fullJit) {
-        List<String> addresses = freeAddresses(2);
+        return singleNode(jars, directory, fullJit, freeAddresses(2));
+    }
+
+    /** The addresses are the one for clients, and the controller's. */
+    public static BrokerSettings singleNode(Path jars, Path directory, boolean fullJit, List<String> addresses) {
         Map<String, String> properties = new TreeMap<>();
         properties.put("cluster.id", Uuid.randomUuid().toString());
         properties.put("node.id", "1");

@@ -23,6 +23,13 @@ public final class Benchmark {
             .put("line-split", CopySuites::lineSplit)
             .put("latency", new LatencySuite())
             .put("queries", new QuerySuite())
+            .put("single-writes", WriteSuites::singleRecords)
+            .put("batch-writes", WriteSuites::batches)
+            .put("write-options", WriteSuites::options)
+            .put("reads", ReadSuite::run)
+            .put("calls", ServiceSuites::calls)
+            .put("start-up", ServiceSuites::startUp)
+            .put("memory", ServiceSuites::memory)
             .buildOrThrow();
 
     private Benchmark() {}
@@ -49,7 +56,9 @@ public final class Benchmark {
             return;
         }
         Path directory = Scratch.directory("benchmark");
-        LocalBroker broker = LocalBroker.start(BrokerSettings.singleNode(Brokers.JARS, directory, true));
+        List<String> addresses = BrokerSettings.freeAddresses(2);
+        options.brokerPort().ifPresent(port -> addresses.set(0, "127.0.0.1:" + port));
+        LocalBroker broker = LocalBroker.start(BrokerSettings.singleNode(Brokers.JARS, directory, true, addresses));
         System.out.printf(
                 "%d cores, Java %s, medians of %d runs, size %s%n",
                 Runtime.getRuntime().availableProcessors(), Runtime.version(), options.runs(), options.size());

@@ -14,12 +14,19 @@ import java.util.regex.Pattern;
 
 /** The benchmark's command line. */
 record Options(
-        List<String> suites, int runs, double size, Optional<URI> peer, Optional<Pattern> only, List<String> jvm) {
+        List<String> suites,
+        int runs,
+        double size,
+        Optional<URI> peer,
+        Optional<Integer> brokerPort,
+        Optional<Pattern> only,
+        List<String> jvm) {
     static final String USAGE = """
             Usage: ./mvnw -Pbenchmark -Dbenchmark="[SUITE...] [OPTION...]"
               --runs=3       runs of each contender
               --size=1       scales the input; 0.1 is a quick look
-              --peer=URL     a running HTTP gateway to compare with
+              --peer=URL     a running Kafka REST v2 gateway to compare with
+              --port=PORT    the broker's port on 127.0.0.1, which that gateway was given
               --only=REGEX   only the contenders whose names hold a match
               --jvm=OPTION   one more option for Sluice's JVM; repeatable
             """;
@@ -43,6 +50,7 @@ record Options(
                 last.apply("--runs").map(Integer::valueOf).orElse(3),
                 last.apply("--size").map(Double::valueOf).orElse(1.0),
                 last.apply("--peer").map(URI::create),
+                last.apply("--port").map(Integer::valueOf),
                 last.apply("--only").map(Pattern::compile),
                 given.get("--jvm"));
         Preconditions.checkArgument(options.runs > 0 && options.size > 0, "--runs and --size must be positive");
