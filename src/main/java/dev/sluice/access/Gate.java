@@ -121,6 +121,6 @@ class Gate {
             return exposure.credentialsRefused();
         }
         LOG.debug("A token could not be checked", failure);
-        return new Problem(ErrorCode.REPLICA_UNAVAILABLE, "This replica cannot reach the OIDC issuer", failure);
+        return new Problem(ErrorCode.ISSUER_UNAVAILABLE, "This replica cannot reach the OIDC issuer", failure);
     }
 }

@@ -22,6 +22,11 @@ public class InternalNames {
                 || (topic.startsWith(applicationId) && (topic.startsWith(of("")) || isStreamsTopic(topic)));
     }
 
+    /** Not internal, since users watch its lag and reset it. */
+    public String listenerGroup() {
+        return applicationId + "-listener";
+    }
+
     public boolean isInternalGroup(String group) {
         return group.equals(applicationId) || group.startsWith(of(""));
     }

@@ -30,6 +30,16 @@ class GroupNames {
         return name;
     }
 
+    String joinable(String name) {
+        if (changeable(name).equals(internalNames.listenerGroup())) {
+            throw new Problem(
+                    ErrorCode.FORBIDDEN,
+                    "The " + KafkaProblems.group(name)
+                            + " is the listener's, and a poll would take records away from its target");
+        }
+        return name;
+    }
+
     String changeable(String name) {
         if (internalNames.isInternalGroup(valid(name))) {
             throw new Problem(

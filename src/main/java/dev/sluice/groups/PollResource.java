@@ -70,7 +70,7 @@ public class PollResource {
             throw Problem.invalidRequest("A poll needs a body such as {\"topics\":[\"orders\"]}");
         }
         PollBody body = sent.orFormats(keyFormat, valueFormat);
-        Token token = body.tokenFor(names.changeable(group));
+        Token token = body.tokenFor(names.joinable(group));
         PageRequest page = body.page();
         Caller caller = reader(token, request);
         return owners.route(token, request, body, page.patience(), () -> askMember(new Call(caller, token, page)));
@@ -85,7 +85,7 @@ public class PollResource {
             @RequestBody(content = @Content(example = "{\"token\":\"NWQ0...\"}")) @Nullable LeaveBody body,
             RoutingContext request) {
         Parameters.allowOnly(request.request(), List.of());
-        names.changeable(group);
+        names.joinable(group);
         if (body == null || body.token() == null) {
             throw Problem.invalidRequest("A leave needs the \"token\" of the last reply");
         }

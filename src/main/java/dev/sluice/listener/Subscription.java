@@ -22,7 +22,7 @@ class Subscription {
 
     Subscription(ListenerConfig config, DeploymentConfig deployment, InternalNames internalNames) {
         // Neither is an internal name: users reset this group, and read and delete this topic.
-        group = config.group().orElse(deployment.applicationId() + "-listener");
+        group = config.group().orElse(internalNames.listenerGroup());
         deadLetterTopic = config.deadLetterTopic().orElse(deployment.applicationId() + "-dead-letters");
         if (!config.enabled()) {
             topics = List.of();

@@ -75,7 +75,7 @@ final class Webhook implements ListenerTarget {
 
     private Buffer page(List<ConsumerRecord<byte[], byte[]>> records) {
         Map<String, Formats> byTopic = new HashMap<>();
-        Function<String, Formats> lookUp = topic -> formats.of(topic, (String) null, null);
+        Function<String, Formats> lookUp = formats::of;
         RecordWriter page = RecordWriter.page();
         records.forEach(record -> page.add(record, byTopic.computeIfAbsent(record.topic(), lookUp)));
         return Buffer.buffer(page.finish(Map.of()));

@@ -3,7 +3,6 @@ package dev.sluice.pipelines;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.Strings;
 import dev.sluice.access.Access;
-import dev.sluice.access.Permission;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
 import dev.sluice.pipelines.store.Answer;
@@ -129,7 +128,7 @@ public class CountsResource {
 
     private Pipeline counter(String name, RoutingContext request) {
         Pipeline pipeline = pipelines.require(name);
-        access.callerOf(request).require(Permission.READ, pipeline.target());
+        pipeline.requireReadableBy(access.callerOf(request));
         if (!pipeline.counts()) {
             throw Problem.invalidRequest("The " + pipeline + " is a " + Parameters.spelling(pipeline.type())
                     + ", and only a word-count has counts");

@@ -2,7 +2,6 @@ package dev.sluice.pipelines;
 
 import dev.sluice.access.Access;
 import dev.sluice.access.Caller;
-import dev.sluice.access.Permission;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
 import dev.sluice.pipelines.runtime.PipelineMonitor;
@@ -64,7 +63,7 @@ public class PipelinesResource {
     public PipelineList list(RoutingContext request) {
         Caller caller = access.callerOf(request);
         return new PipelineList(describe(pipelines.all().stream()
-                .filter(pipeline -> caller.may(Permission.READ, pipeline.target()))
+                .filter(pipeline -> pipeline.isReadableBy(caller))
                 .toList()));
     }
 
@@ -76,7 +75,7 @@ public class PipelinesResource {
             content = @Content(schema = @Schema(implementation = PipelineView.class), example = EXAMPLE))
     public PipelineView get(@RestPath @Parameter(example = "word-count") String name, RoutingContext request) {
         Pipeline pipeline = pipelines.require(name);
-        access.callerOf(request).require(Permission.READ, pipeline.target());
+        pipeline.requireReadableBy(access.callerOf(request));
         return describe(List.of(pipeline)).get(0);
     }
 

@@ -35,6 +35,7 @@ public enum ErrorCode {
     CLUSTER_UNAVAILABLE(503),
     REPLICA_UNAVAILABLE(503),
     PIPELINE_UNAVAILABLE(503),
+    ISSUER_UNAVAILABLE(503),
     SHUTTING_DOWN(503);
 
     private final int status;

@@ -26,12 +26,16 @@ public class TopicFormats {
         });
     }
 
-    /** Refuses a name that is unknown, or that the topic is not set up for. */
-    public Formats of(String topic, @Nullable String keyFormat, @Nullable String valueFormat) {
-        return new Formats(of(topic, Side.KEY, keyFormat), of(topic, Side.VALUE, valueFormat));
+    public Formats of(String topic) {
+        return of(topic, null, null);
     }
 
-    public Format of(String topic, Side side, @Nullable String name) {
+    /** Refuses a name that is unknown, or that the topic is not set up for. */
+    public Formats of(String topic, @Nullable String keyFormat, @Nullable String valueFormat) {
+        return new Formats(choose(topic, Side.KEY, keyFormat), choose(topic, Side.VALUE, valueFormat));
+    }
+
+    private Format choose(String topic, Side side, @Nullable String name) {
         TopicSide configured = (side == Side.KEY ? keys : values).getOrDefault(topic, TopicSide.UNCONFIGURED);
         if (name != null) {
             return configured.named(side + "Format", name, topic, side);

@@ -59,7 +59,7 @@ class OidcIT {
 
     @Test
     void anIssuerThatIsDownIsNotTheCallersFault() {
-        whileTheIssuerWasDown.expectProblem(503, "replica-unavailable", "OIDC issuer");
+        whileTheIssuerWasDown.expectProblem(503, "issuer-unavailable", "OIDC issuer");
     }
 
     @Test

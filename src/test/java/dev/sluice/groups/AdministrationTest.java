@@ -122,6 +122,12 @@ class AdministrationTest extends ServiceTest {
         assertThat(committed(kafka, group)).isEmpty();
     }
 
+    @Test
+    void theListenersGroupCannotBeJoined() {
+        api.post("/api/groups/sluice-listener/poll", Map.of("topics", List.of(kafka.newTopic(1))))
+                .expectProblem(403, "forbidden", "listener");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"sluice", "sluice-internal-replicas"})
     void ownGroupsCannotBeChanged(String own) {

@@ -53,14 +53,14 @@ class ReplicasIT {
     }
 
     @Test
-    void aCallerSeesOnlyThePipelinesWhoseTargetItMayRead() {
+    void aCallerSeesOnlyThePipelinesWhoseTopicsItMayRead() {
         try (Deployment deployment = new Deployment(Brokers.sharedAddress())
                 .add("open", "word-count")
                 .add("closed", "word-count")) {
             deployment
                     .set("sluice.auth.mode", "keys")
                     .set("sluice.auth.keys.reader.secret", "a-secret-long-enough")
-                    .set("sluice.auth.keys.reader.read", deployment.topic("open"));
+                    .set("sluice.auth.keys.reader.read", deployment.source() + "," + deployment.topic("open"));
 
             Api reader =
                     deployment.launch().awaitReady().api().withHeader("Authorization", "Bearer a-secret-long-enough");

@@ -1,5 +1,7 @@
 package dev.sluice.pipelines.definition;
 
+import dev.sluice.access.Caller;
+import dev.sluice.access.Permission;
 import dev.sluice.problem.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,15 @@ public record Pipeline(
     public enum Timestamps {
         RECORD,
         WALL_CLOCK
+    }
+
+    public boolean isReadableBy(Caller caller) {
+        return caller.may(Permission.READ, source()) && caller.may(Permission.READ, target());
+    }
+
+    public void requireReadableBy(Caller caller) {
+        caller.require(Permission.READ, source());
+        caller.require(Permission.READ, target());
     }
 
     public boolean counts() {

@@ -11,7 +11,6 @@ import dev.sluice.pipelines.store.LocalCounts;
 import dev.sluice.record.Format;
 import dev.sluice.record.Formats;
 import dev.sluice.record.Misfit;
-import dev.sluice.record.Side;
 import dev.sluice.record.TopicFormats;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.enterprise.inject.Produces;
@@ -96,7 +95,7 @@ class TopologyProducer {
 
     private BiFunction<Task, Progress, Step> stepsOf(Pipeline pipeline) {
         Supplier<TopicRules> target = () -> topics.rulesOf(pipeline.target());
-        Format sourceFormat = formats.of(pipeline.source(), Side.VALUE, null);
+        Format sourceFormat = formats.of(pipeline.source()).value();
         Format targetFormat = targetFormats(pipeline).value();
         return (task, progress) -> switch (pipeline.type()) {
             case PIPE -> new PipeStep(task, target);
@@ -127,7 +126,8 @@ class TopologyProducer {
     /** Tries them, so that formats which can hold no word or total stop start-up. */
     private Formats targetFormats(Pipeline pipeline) {
         Formats target = new Formats(
-                formats.of(pipeline.target(), Side.KEY, null), formats.of(pipeline.target(), Side.VALUE, null));
+                formats.of(pipeline.target()).key(),
+                formats.of(pipeline.target()).value());
         try {
             if (pipeline.type() != Pipeline.Type.PIPE) {
                 Texts.toStored("word".getBytes(UTF_8), pipeline.counts() ? target.key() : target.value());
