@@ -27,8 +27,9 @@ public class InternalNames {
         return applicationId + "-listener";
     }
 
+    /** True for the replicas of other deployments on the cluster too, since their group shows their addresses. */
     public boolean isInternalGroup(String group) {
-        return group.equals(applicationId) || group.startsWith(of(""));
+        return group.equals(applicationId) || group.startsWith(of("")) || group.endsWith("-internal-replicas");
     }
 
     private boolean isStreamsTopic(String topic) {
