@@ -4,7 +4,9 @@ import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.body.Body;
 import dev.sluice.produce.body.Decoder;
+import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.TopicFormats;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
@@ -116,11 +118,11 @@ public class WriteResource {
         return writer.write(call.request(), options, decoder, Progress.IGNORED).map(receipt -> {
             boolean async = options.mode() == WriteOptions.Mode.ASYNC;
             response.setStatusCode(async ? 202 : 200)
-                    .putHeader(io.vertx.core.http.HttpHeaders.CONTENT_TYPE, Body.JSON)
+                    .putHeader(io.vertx.core.http.HttpHeaders.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
                     .end(
                             async
                                     ? Buffer.buffer("{\"count\":" + receipt.accepted() + "}")
-                                    : Buffer.buffer(receipt.toJson()));
+                                    : JsonBuffer.wrap(receipt.toJson()));
             return null;
         });
     }

@@ -56,7 +56,9 @@ final class EventChunk implements Scan.Sink {
     }
 
     Buffer finish(Cursor cursor) {
-        Buffer chunk = Buffer.buffer(events.take());
-        return lacksId ? chunk.appendBuffer(heartbeat(cursor)) : chunk;
+        if (lacksId) {
+            events.raw(heartbeat(cursor).getBytes());
+        }
+        return JsonBuffer.wrap(events.take());
     }
 }

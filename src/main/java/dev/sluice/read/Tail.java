@@ -15,7 +15,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  * client takes them. The feed, the readers and the event loop all call it.
  */
 final class Tail implements Follower {
-    private static final long LARGEST_CHUNK = 1 << 20;
+    /** With its last record, a chunk mostly still fits a buffer of 2 MiB. */
+    private static final long LARGEST_CHUNK = 2_000_000;
+
     private static final long RETRY_MILLIS = 1_000;
 
     private final Reads reads;

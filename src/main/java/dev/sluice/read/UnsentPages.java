@@ -2,11 +2,10 @@ package dev.sluice.read;
 
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
+import dev.sluice.record.JsonBuffer;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.netty.buffer.Unpooled;
 import io.quarkus.runtime.Startup;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.MediaType;
@@ -25,7 +24,6 @@ class UnsentPages {
         this.bytesRead = meters.counter("sluice.reads.bytes");
     }
 
-    @SuppressWarnings("deprecation") // The only way to hand Vert.x 4 an array without copying it.
     void send(byte[] page, HttpServerResponse response) {
         // A page that fits the socket's buffer is never held, so small reads go on working.
         if (unsent.get() > limit && page.length > 16 * 1024) {
@@ -36,7 +34,7 @@ class UnsentPages {
         unsent.addAndGet(page.length);
         bytesRead.increment(page.length);
         response.putHeader("Content-Type", MediaType.APPLICATION_JSON)
-                .end(Buffer.buffer(Unpooled.wrappedBuffer(page)))
+                .end(JsonBuffer.wrap(page))
                 .onComplete(over -> unsent.addAndGet(-page.length));
     }
 }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.netty.buffer.Unpooled;
+import io.vertx.core.buffer.Buffer;
 import java.util.Arrays;
 
 /** JSON as it grows, in UTF-8. Records are mostly bytes to copy, which a generator takes only as characters. */
@@ -65,6 +67,12 @@ public final class JsonBuffer {
         byte[] written = Arrays.copyOf(bytes, size);
         size = 0;
         return written;
+    }
+
+    /** Wraps finished JSON for sending. */
+    @SuppressWarnings("deprecation") // The only way to hand Vert.x 4 an array without copying it.
+    public static Buffer wrap(byte[] json) {
+        return Buffer.buffer(Unpooled.wrappedBuffer(json));
     }
 
     private void makeRoom(int more) {

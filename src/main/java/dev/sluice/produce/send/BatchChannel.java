@@ -1,6 +1,7 @@
 package dev.sluice.produce.send;
 
 import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.operators.multi.MultiOnItemInvoke;
 import jakarta.enterprise.context.ApplicationScoped;
 import org.eclipse.microprofile.reactive.messaging.Acknowledgment;
 import org.eclipse.microprofile.reactive.messaging.Channel;
@@ -21,7 +22,11 @@ public class BatchChannel {
 
     private final Emitter<Shipment> emitter;
 
-    record Shipment(Batch batch, Outlet outlet) {}
+    record Shipment(Batch batch, Outlet outlet) {
+        void send() {
+            outlet.send(batch);
+        }
+    }
 
     // Admission bounds the buffer, in bytes.
     BatchChannel(@Channel(BATCHES) @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER) Emitter<Shipment> emitter) {
@@ -37,10 +42,9 @@ public class BatchChannel {
     @Outgoing(RECORDS)
     @Acknowledgment(Acknowledgment.Strategy.NONE)
     Multi<Message<byte[]>> deliver(Multi<Message<Shipment>> shipments) {
-        return shipments
-                .invoke(shipment -> shipment.getPayload()
-                        .outlet()
-                        .send(shipment.getPayload().batch()))
+        // Multi.invoke would capture and restore thread context around each batch.
+        return new MultiOnItemInvoke<>(
+                        shipments, shipment -> shipment.getPayload().send())
                 .onItem()
                 .ignoreAsUni()
                 .onItem()

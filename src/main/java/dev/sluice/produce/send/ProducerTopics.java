@@ -42,6 +42,7 @@ final class ProducerTopics {
         this.known = Caffeine.newBuilder()
                 .expireAfterAccess(IDLE)
                 .scheduler(Scheduler.systemScheduler())
+                .executor(Runnable::run)
                 .<String, Known>evictionListener((topic, entry, cause) -> drop(requireNonNull(topic)))
                 .build();
     }

@@ -17,6 +17,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Uuid;
@@ -128,13 +129,16 @@ public class Transactions {
 
         @Override
         public CompletableFuture<Void> end(boolean commit) {
-            return outlet().run(commit ? Producer::commitTransaction : Producer::abortTransaction)
-                    .whenComplete((ended, failure) -> {
+            CompletableFuture<Void> ended = outlet().run(
+                            commit ? Producer::commitTransaction : Producer::abortTransaction)
+                    .whenComplete((done, failure) -> {
                         if (failure != null || !idle.offer(pooled)) {
                             outlet().close();
                         }
                         turn.shrinkTo(0);
                     });
+            // Nothing is committed either way, so a broker that is down need not delay the caller a second time.
+            return commit ? ended : ended.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS);
         }
     }
 }
