@@ -24,6 +24,8 @@ final class Write {
     /** Decoding more than this would hold up the event loop's other connections. */
     private static final long LARGE_BODY = 1 << 20;
 
+    private static final int MOST_GROWTH = 8;
+
     private final WritePath path;
     private final Destination destination;
     private final Decoder decoder;
@@ -108,8 +110,9 @@ final class Write {
         if (batch.entries().isEmpty()) {
             return reserve(0, WriteMemory.PATIENCE);
         }
-        // A whole body does not wait: its records are on the heap already, and not yet accounted for.
-        return reserve(batch.cost(), decoder.streams() ? WriteMemory.PATIENCE : Duration.ZERO)
+        // A whole body's records are on the heap already, so it may not wait if they far outweigh what it was granted.
+        boolean mayWait = decoder.streams() || batch.cost() <= MOST_GROWTH * unsent.size();
+        return reserve(batch.cost(), mayWait ? WriteMemory.PATIENCE : Duration.ZERO)
                 .compose(reserved -> EventLoop.resume(session.outlet().ready(destination.topic()), context))
                 .andThen(ready -> {
                     if (ready.succeeded()) {

@@ -64,6 +64,12 @@ public final class Admission {
             return waiter.outcome();
         }
 
+        public long size() {
+            synchronized (Admission.this) {
+                return held;
+            }
+        }
+
         /** Moves part of this share to a new one. */
         public Share split(long size) {
             Share part = new Share(topic);
