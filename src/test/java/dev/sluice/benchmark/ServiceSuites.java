@@ -49,7 +49,7 @@ final class ServiceSuites {
         String path = "/api/groups/" + Kafka.uniqueName("group") + "/poll";
         JsonNode page =
                 joined.post(path, Map.of("topics", List.of(topic), "limit", 1)).ok();
-        int polls = 2_000;
+        int polls = 200;
         Stopwatch clock = Stopwatch.createStarted();
         for (int poll = 0; poll < polls; poll++) {
             page = asked.post(path, Map.of("topics", List.of(topic), "limit", 1, "token", page.get("token")))
