@@ -1,5 +1,6 @@
 package dev.sluice.listener;
 
+import static dev.sluice.record.DeadLetterHeaders.add;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 class DeadLetters {
     static final String CHANNEL = "deadletters";
     private static final Logger LOG = Logger.getLogger(DeadLetters.class);
-    private static final String HEADER_PREFIX = "sluice.dead-letter.";
     private static final int LONGEST_REASON = 1_000;
     private static final double WARNINGS_PER_SECOND = 1.0 / 60;
 
@@ -124,9 +124,5 @@ class DeadLetters {
         add(headers, "timestamp", record.timestamp());
         add(headers, "reason", Ascii.truncate(reason, LONGEST_REASON, "..."));
         return headers;
-    }
-
-    private static void add(Headers headers, String name, Object value) {
-        headers.add(HEADER_PREFIX + name, value.toString().getBytes(UTF_8));
     }
 }

@@ -59,6 +59,6 @@ public class ManyPipelines implements QuarkusTestProfile {
 
     static String header(ConsumerRecord<byte[], byte[]> deadLetter, String name) {
         return Kafka.text(
-                deadLetter.headers().lastHeader("sluice-dead-letter-" + name).value());
+                deadLetter.headers().lastHeader("sluice.dead-letter." + name).value());
     }
 }

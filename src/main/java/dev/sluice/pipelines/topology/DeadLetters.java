@@ -1,10 +1,12 @@
 package dev.sluice.pipelines.topology;
 
+import static dev.sluice.record.DeadLetterHeaders.add;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.problem.ErrorCode;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.streams.processor.api.Record;
@@ -29,12 +31,8 @@ final class DeadLetters {
         if (topic.fits(key, TopicRules.lengthOf(record.value()), all)) {
             task.send(topic.name(), null, task.now(), key, record.value(), all);
         } else {
-            add(origin, "contents", "omitted");
+            add(origin, "omitted", ErrorCode.RECORD_TOO_LARGE.code());
             task.send(topic.name(), null, task.now(), place, new byte[0], origin);
         }
-    }
-
-    private static void add(Headers headers, String name, Object value) {
-        headers.add("sluice-dead-letter-" + name, value.toString().getBytes(UTF_8));
     }
 }
