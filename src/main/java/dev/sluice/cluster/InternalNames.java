@@ -27,6 +27,11 @@ public class InternalNames {
         return applicationId + "-listener";
     }
 
+    /** Where pipelines and the listener put what they cannot process. Not internal, since users read and delete it. */
+    public String deadLetterTopic() {
+        return applicationId + "-dead-letters";
+    }
+
     /** True for the replicas of other deployments on the cluster too, since their group shows their addresses. */
     public boolean isInternalGroup(String group) {
         return group.equals(applicationId) || group.startsWith(of("")) || group.endsWith("-internal-replicas");

@@ -6,8 +6,10 @@ import dev.sluice.problem.Problem;
 import dev.sluice.problem.ProblemResponse;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.BufferExhaustedException;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
@@ -74,11 +76,32 @@ public final class KafkaProblems {
 
     /** Blocks until an Admin call is answered. */
     public static <T> T await(KafkaFuture<T> call, String subject) {
+        return await(later(call, subject));
+    }
+
+    /** Blocks, and throws the problem that the call fails with. */
+    public static <T> T await(CompletableFuture<T> call) {
         try {
-            return call.toCompletionStage().toCompletableFuture().join();
+            return call.join();
         } catch (CompletionException failure) {
-            throw of(failure, subject);
+            throw ProblemResponse.problemOf(failure);
         }
+    }
+
+    /** The call's result, or none where it fails in the given way. */
+    public static <T> Optional<T> unless(ErrorCode absence, Supplier<T> call) {
+        try {
+            return Optional.of(call.get());
+        } catch (Problem problem) {
+            if (problem.code() == absence) {
+                return Optional.empty();
+            }
+            throw problem;
+        }
+    }
+
+    public static <T> Optional<T> unless(ErrorCode absence, KafkaFuture<T> call, String subject) {
+        return unless(absence, () -> await(call, subject));
     }
 
     /** An Admin call that fails with a problem. What follows it runs on the Admin client's thread, and must not block. */

@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.sluice.problem.ProblemResponse;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -47,45 +45,40 @@ public class TopicDirectory {
 
     /** Blocks. */
     public TopicInfo require(String topic) {
-        return join(find(topic));
+        return KafkaProblems.await(find(topic));
     }
 
     /** Blocks, and asks the cluster whatever is remembered. */
     public TopicInfo requireAfresh(String topic) {
-        return join(describe(topic));
+        return KafkaProblems.await(describe(topic));
     }
 
-    private static TopicInfo join(CompletableFuture<TopicInfo> lookup) {
-        try {
-            return lookup.join();
-        } catch (CompletionException failure) {
-            throw ProblemResponse.problemOf(failure);
-        }
+    /** As {@link #requireAfresh}, but fails where the topic's configs cannot be had. */
+    public TopicInfo requireWithConfigs(String topic) {
+        return KafkaProblems.await(describe(topic, configsOf(topic)));
     }
 
     public void forget(String topic) {
         known.invalidate(topic);
     }
 
+    /** Where ACLs allow writing but not describing configs, there are none; the broker then enforces them alone. */
     private CompletableFuture<TopicInfo> describe(String topic) {
-        String subject = KafkaProblems.topic(TopicInfo.checkName(topic));
-        CompletableFuture<Map<String, String>> configs = configsOf(topic);
-        return KafkaProblems.later(admin.describeTopics(List.of(topic)).allTopicNames(), subject)
+        return describe(topic, configsOf(topic).exceptionally(failure -> Map.of()));
+    }
+
+    private CompletableFuture<TopicInfo> describe(String topic, CompletableFuture<Map<String, String>> configs) {
+        return KafkaProblems.later(admin.describeTopics(List.of(topic)).allTopicNames(), KafkaProblems.topic(topic))
                 .thenApply(descriptions -> requireNonNull(descriptions.get(topic)))
                 .thenCompose(description -> configs.thenApply(values -> TopicInfo.of(description, values)));
     }
 
-    /** Empty where ACLs allow writing but not describing configs; the broker then enforces them alone. */
     private CompletableFuture<Map<String, String>> configsOf(String topic) {
-        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-        return admin.describeConfigs(List.of(resource))
-                .all()
-                .toCompletionStage()
-                .toCompletableFuture()
-                .handle((configs, failure) -> failure != null
-                        ? Map.of()
-                        : requireNonNull(configs.get(resource)).entries().stream()
-                                .filter(entry -> entry.value() != null)
-                                .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value)));
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, TopicInfo.checkName(topic));
+        return KafkaProblems.later(
+                        admin.describeConfigs(List.of(resource)).all(), "the configs of " + KafkaProblems.topic(topic))
+                .thenApply(configs -> requireNonNull(configs.get(resource)).entries().stream()
+                        .filter(entry -> entry.value() != null)
+                        .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value)));
     }
 }

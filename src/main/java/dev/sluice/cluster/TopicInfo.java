@@ -21,7 +21,14 @@ import org.apache.kafka.common.internals.Topic;
  * @param id changes when the topic is deleted and created again
  * @param layout its partitions and their leaders, as a Kafka partitioner takes them
  */
-public record TopicInfo(String name, Uuid id, int partitions, boolean compacted, int maxMessageBytes, Cluster layout) {
+public record TopicInfo(
+        String name,
+        Uuid id,
+        int partitions,
+        boolean compacted,
+        int maxMessageBytes,
+        Map<String, String> configs,
+        Cluster layout) {
 
     static TopicInfo of(TopicDescription description, Map<String, String> configs) {
         List<PartitionInfo> partitions = description.partitions().stream()
@@ -44,6 +51,7 @@ public record TopicInfo(String name, Uuid id, int partitions, boolean compacted,
                 configs.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "")
                         .contains(TopicConfig.CLEANUP_POLICY_COMPACT),
                 maxMessageBytes == null ? Integer.MAX_VALUE : Integer.parseInt(maxMessageBytes),
+                configs,
                 new Cluster(null, leaders, partitions, Set.of(), Set.of()));
     }
 

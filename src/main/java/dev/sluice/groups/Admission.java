@@ -3,6 +3,7 @@ package dev.sluice.groups;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
+import dev.sluice.cluster.KafkaProblems;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +29,7 @@ class Admission {
      */
     Map<TopicPartition, Long> admit(Call first, Set<String> topics) {
         Subscription subscription = first.token().subscription();
-        Logs.await(logs.requireAll(subscription.topics()));
+        KafkaProblems.await(logs.requireAll(subscription.topics()));
         Optional<Group> group = readableGroup(first);
         if (!requireNonNull(first.page()).fromLatest()) {
             return Map.of();
@@ -38,7 +39,7 @@ class Admission {
         if (subscription.pattern() != null && untouched.size() < topics.size()) {
             return Map.of();
         }
-        return Logs.await(logs.offsets(logs.partitionsOf(untouched), OffsetSpec.latest()));
+        return KafkaProblems.await(logs.offsets(logs.partitionsOf(untouched), OffsetSpec.latest()));
     }
 
     Optional<Group> readableGroup(Call call) {

@@ -2,6 +2,7 @@ package dev.sluice.groups;
 
 import com.google.common.base.Stopwatch;
 import dev.sluice.cluster.ClientSettings;
+import dev.sluice.cluster.KafkaProblems;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +35,7 @@ final class EndCheck {
     /** Throws what Kafka failed with. A reader that is busy skipping aborted records is not waited for without end. */
     boolean allowsEmptyPage(GroupReader reader) {
         return ends.isDone()
-                && (reader.hasReached(Logs.await(ends)) || age.elapsed().compareTo(ClientSettings.PATIENCE) > 0);
+                && (reader.hasReached(KafkaProblems.await(ends))
+                        || age.elapsed().compareTo(ClientSettings.PATIENCE) > 0);
     }
 }

@@ -65,7 +65,7 @@ class GroupDirectory {
         List<Group> groups = new ArrayList<>();
         for (String name : names) {
             String subject = KafkaProblems.group(name);
-            Logs.unless(ErrorCode.GROUP_NOT_FOUND, requireNonNull(descriptions.get(name)), subject)
+            KafkaProblems.unless(ErrorCode.GROUP_NOT_FOUND, requireNonNull(descriptions.get(name)), subject)
                     // Brokers before Kafka 4 call a group that does not exist dead.
                     .filter(found -> found.groupState() != GroupState.DEAD)
                     .map(found -> new Group(

@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.groups.GroupView.GroupMember;
 import dev.sluice.groups.GroupView.HeldPartition;
 import dev.sluice.groups.GroupView.PartitionProgress;
@@ -48,7 +49,7 @@ class GroupViews {
         Set<TopicPartition> partitions = logs.partitionsOf(
                 groups.stream().flatMap(group -> group.topics().stream()).collect(Collectors.toSet()));
         CompletableFuture<Map<TopicPartition, Long>> starts = logs.offsets(partitions, OffsetSpec.earliest());
-        Map<TopicPartition, Long> ends = Logs.await(logs.offsets(partitions, OffsetSpec.latest()));
+        Map<TopicPartition, Long> ends = KafkaProblems.await(logs.offsets(partitions, OffsetSpec.latest()));
         ListMultimap<String, TopicPartition> byTopic =
                 Multimaps.index(ImmutableList.sortedCopyOf(IN_ORDER, partitions), TopicPartition::topic);
         List<List<Span>> unread = groups.stream()
@@ -58,7 +59,8 @@ class GroupViews {
                                 partition,
                                 Math.max(
                                         group.committed().getOrDefault(partition, 0L),
-                                        requireNonNull(Logs.await(starts).get(partition))),
+                                        requireNonNull(
+                                                KafkaProblems.await(starts).get(partition))),
                                 requireNonNull(ends.get(partition))))
                         .toList())
                 .toList();

@@ -9,22 +9,18 @@ import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
-import dev.sluice.problem.ProblemResponse;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 
 /** What groups need to know of topics. Futures fail with a {@link Problem}; calls that return none block. */
@@ -46,20 +42,12 @@ class Logs {
         this.internalNames = internalNames;
     }
 
-    static <T> T await(CompletableFuture<T> call) {
-        try {
-            return call.join();
-        } catch (CompletionException failure) {
-            throw ProblemResponse.problemOf(failure);
-        }
-    }
-
     /** Unless it is asked for afresh, the list is shared with other members and may be a second old. */
     Set<String> userTopics(boolean afresh) {
         if (afresh) {
             listing.invalidateAll();
         }
-        return await(listing.get(
+        return KafkaProblems.await(listing.get(
                 admin,
                 cluster -> KafkaProblems.later(cluster.listTopics().names(), "the list of topics")
                         .thenApply(names ->
@@ -79,7 +67,7 @@ class Logs {
         Set<TopicPartition> partitions = new HashSet<>();
         admin.describeTopics(topics)
                 .topicNameValues()
-                .forEach((topic, description) -> unless(
+                .forEach((topic, description) -> KafkaProblems.unless(
                                 ErrorCode.TOPIC_NOT_FOUND, description, KafkaProblems.topic(topic))
                         .ifPresent(found -> found.partitions()
                                 .forEach(partition ->
@@ -94,17 +82,5 @@ class Logs {
         return KafkaProblems.later(offsets.all(), SUBJECT)
                 .thenApply(found ->
                         Map.copyOf(Maps.transformValues(found, ListOffsetsResult.ListOffsetsResultInfo::offset)));
-    }
-
-    /** The answer to an Admin call, or none where it fails in the given way. */
-    static <T> Optional<T> unless(ErrorCode absence, KafkaFuture<T> call, String subject) {
-        try {
-            return Optional.of(KafkaProblems.await(call, subject));
-        } catch (Problem problem) {
-            if (problem.code() == absence) {
-                return Optional.empty();
-            }
-            throw problem;
-        }
     }
 }

@@ -51,7 +51,7 @@ class OffsetReset {
                 throw Group.notEmpty(name);
             }
         });
-        Logs.await(logs.requireAll(named));
+        KafkaProblems.await(logs.requireAll(named));
         Set<String> chosen = named.isEmpty() ? group.orElseThrow().topics() : Set.copyOf(named);
         if (chosen.isEmpty()) {
             throw Problem.invalidRequest(
@@ -80,8 +80,8 @@ class OffsetReset {
 
     private Map<TopicPartition, Long> resolve(ResetBody.Target target, Set<TopicPartition> partitions) {
         // Ends come first: a record written between the two lookups is then read, and not skipped.
-        Map<TopicPartition, Long> ends = Logs.await(logs.offsets(partitions, OffsetSpec.latest()));
-        Map<TopicPartition, Long> found = Logs.await(logs.offsets(partitions, target.place()));
+        Map<TopicPartition, Long> ends = KafkaProblems.await(logs.offsets(partitions, OffsetSpec.latest()));
+        Map<TopicPartition, Long> found = KafkaProblems.await(logs.offsets(partitions, target.place()));
         return Maps.toMap(partitions, partition -> {
             long end = requireNonNull(ends.get(partition));
             if (target.notBefore() > end) {

@@ -5,6 +5,7 @@ import com.google.common.base.Strings;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
+import dev.sluice.record.PageLimits;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -38,9 +39,6 @@ public record PollBody(
 
         @Nullable String keyFormat,
         @Nullable String valueFormat) {
-    private static final int USUAL_LIMIT = 500;
-    private static final int MAX_LIMIT = 10_000;
-    private static final int MAX_WAIT_MILLIS = 60_000;
 
     private enum From {
         EARLIEST,
@@ -77,9 +75,8 @@ public record PollBody(
     PageRequest page() {
         boolean latest = from != null && Parameters.choice("from", from, From.class) == From.LATEST;
         return new PageRequest(
-                Parameters.integer("limit", Objects.toString(limit, null), USUAL_LIMIT, 1, MAX_LIMIT),
-                Duration.ofMillis(
-                        Parameters.integer("wait", Objects.toString(waitMillis, null), 0, 0, MAX_WAIT_MILLIS)),
+                PageLimits.records(Objects.toString(limit, null)),
+                Duration.ofMillis(PageLimits.waitMillis(Objects.toString(waitMillis, null))),
                 latest && Strings.isNullOrEmpty(token),
                 keyFormat,
                 valueFormat);

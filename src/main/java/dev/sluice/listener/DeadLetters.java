@@ -6,19 +6,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import com.google.common.util.concurrent.RateLimiter;
 import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.cluster.MissingTopics;
+import dev.sluice.cluster.TopicConfigs;
 import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import io.smallrye.reactive.messaging.MutinyEmitter;
 import jakarta.inject.Singleton;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.eclipse.microprofile.reactive.messaging.Channel;
@@ -33,28 +29,19 @@ class DeadLetters {
     private static final int LONGEST_REASON = 1_000;
     private static final double WARNINGS_PER_SECOND = 1.0 / 60;
 
-    /** A dead letter waits for a person, and can be larger than its compressed original. */
-    private static final Map<String, String> TOPIC_SETTINGS = Map.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG,
-            TopicConfig.CLEANUP_POLICY_DELETE,
-            TopicConfig.RETENTION_MS_CONFIG,
-            "-1",
-            TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-            String.valueOf(16 * 1024 * 1024));
-
     private final MutinyEmitter<ProducerRecord<byte[], byte[]>> emitter;
-    private final Admin admin;
+    private final MissingTopics missing;
     private final TopicDirectory directory;
     private final String topic;
     private final RateLimiter warnings = RateLimiter.create(WARNINGS_PER_SECOND);
 
     DeadLetters(
             @Channel(CHANNEL) MutinyEmitter<ProducerRecord<byte[], byte[]>> emitter,
-            Admin admin,
+            MissingTopics missing,
             TopicDirectory directory,
             Subscription subscription) {
         this.emitter = emitter;
-        this.admin = admin;
+        this.missing = missing;
         this.directory = directory;
         this.topic = subscription.deadLetterTopic();
     }
@@ -102,18 +89,7 @@ class DeadLetters {
             if (problem.code() != ErrorCode.TOPIC_NOT_FOUND) {
                 throw problem;
             }
-            create();
-        }
-    }
-
-    private void create() {
-        NewTopic wanted = new NewTopic(topic, Optional.of(1), Optional.empty()).configs(TOPIC_SETTINGS);
-        try {
-            KafkaProblems.await(admin.createTopics(List.of(wanted)).all(), KafkaProblems.topic(topic));
-        } catch (Problem problem) {
-            if (problem.code() != ErrorCode.TOPIC_EXISTS) {
-                throw problem;
-            }
+            missing.create(topic, 1, TopicConfigs.DEAD_LETTERS);
         }
     }
 

@@ -21,9 +21,9 @@ class Subscription {
     private final String deadLetterTopic;
 
     Subscription(ListenerConfig config, DeploymentConfig deployment, InternalNames internalNames) {
-        // Neither is an internal name: users reset this group, and read and delete this topic.
+
         group = config.group().orElse(internalNames.listenerGroup());
-        deadLetterTopic = config.deadLetterTopic().orElse(deployment.applicationId() + "-dead-letters");
+        deadLetterTopic = config.deadLetterTopic().orElse(internalNames.deadLetterTopic());
         if (!config.enabled()) {
             topics = List.of();
             pattern = null;

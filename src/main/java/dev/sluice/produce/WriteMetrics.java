@@ -28,13 +28,9 @@ class WriteMetrics {
     }
 
     void answered(Batch batch) {
-        int failures =
-                batch.latestFailure() == null ? 0 : batch.failures().entries().size();
-        written.increment(batch.entries().size() - failures);
-        bytes.increment((double) batch.bytes());
-        if (failures > 0) {
-            failed.increment(failures);
-        }
+        written.increment(batch.entries().size() - batch.failedRecords());
+        bytes.increment((double) batch.storedBytes());
+        failed.increment(batch.failedRecords());
     }
 
     /** For records whose caller got a 202, and so never hears of the failure. */

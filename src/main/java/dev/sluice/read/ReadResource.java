@@ -6,6 +6,7 @@ import dev.sluice.access.Access;
 import dev.sluice.access.Permission;
 import dev.sluice.problem.Parameters;
 import dev.sluice.record.Formats;
+import dev.sluice.record.PageLimits;
 import dev.sluice.record.TopicFormats;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
@@ -33,9 +34,6 @@ import org.jboss.resteasy.reactive.RestPath;
 public class ReadResource {
     private static final List<String> PARAMETERS =
             List.of("from", "partition", "cursor", "limit", "wait", "key", "contains", "keyFormat", "valueFormat");
-    private static final int DEFAULT_LIMIT = 500;
-    private static final int MAX_LIMIT = 10_000;
-    private static final int MAX_WAIT_MILLIS = 60_000;
     private static final String EXAMPLE =
             "{\"records\":[{\"topic\":\"orders\",\"partition\":0,\"offset\":7,\"timestamp\":1700000000000,"
                     + "\"key\":\"order-7\",\"value\":{\"total\":1.10},\"headers\":[]}],\"cursor\":\"...\",\"end\":true,\"scanned\":1,\"remaining\":0}";
@@ -83,8 +81,8 @@ public class ReadResource {
         HttpServerRequest request = call.request();
         MultiMap given = Parameters.allowOnly(request, PARAMETERS);
         Query query = queryOf(topic, given);
-        int limit = Parameters.integer("limit", given.get("limit"), DEFAULT_LIMIT, 1, MAX_LIMIT);
-        int wait = Parameters.integer("wait", given.get("wait"), 0, 0, MAX_WAIT_MILLIS);
+        int limit = PageLimits.records(given.get("limit"));
+        int wait = PageLimits.waitMillis(given.get("wait"));
         if (Ascii.toLowerCase(Strings.nullToEmpty(request.getHeader("Accept")))
                 .contains(MediaType.SERVER_SENT_EVENTS)) {
             String resumeAt = request.getHeader("Last-Event-ID");

@@ -1,17 +1,13 @@
 package dev.sluice.topics;
 
-import dev.sluice.cluster.KafkaProblems;
-import dev.sluice.problem.ErrorCode;
+import dev.sluice.cluster.MissingTopics;
 import dev.sluice.problem.Problem;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.config.ConfigMapping;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.jboss.logging.Logger;
 
 /** Creates the topics whose settings ask for it, such as dev mode's example. */
@@ -29,21 +25,13 @@ class ConfiguredTopics {
         }
     }
 
-    void create(@Observes StartupEvent event, Settings settings, Admin admin) {
+    void create(@Observes StartupEvent event, Settings settings, MissingTopics missing) {
         settings.topics()
                 .forEach((name, topic) -> topic.partitions().ifPresent(partitions -> {
                     try {
-                        KafkaProblems.await(
-                                admin.createTopics(
-                                                List.of(new NewTopic(name, Optional.of(partitions), Optional.empty())))
-                                        .all(),
-                                KafkaProblems.topic(name));
+                        missing.create(name, partitions, Map.of());
                     } catch (Problem problem) {
-                        if (problem.code() != ErrorCode.TOPIC_EXISTS) {
-                            LOG.warnf(
-                                    "The configured %s was not created. %s",
-                                    KafkaProblems.topic(name), problem.detail());
-                        }
+                        LOG.warn(problem.detail());
                     }
                 }));
     }

@@ -7,7 +7,6 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.cluster.InternalNames;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.problem.ErrorCode;
-import dev.sluice.problem.Problem;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,7 +71,7 @@ class TopicCatalog {
     }
 
     private Stream<TopicDescription> unlessDeleted(KafkaFuture<TopicDescription> call) {
-        return unlessMissing(() -> KafkaProblems.await(call, "the list of topics")).stream();
+        return KafkaProblems.unless(ErrorCode.TOPIC_NOT_FOUND, call, "the list of topics").stream();
     }
 
     TopicDetails describe(String topic) {
@@ -115,7 +114,8 @@ class TopicCatalog {
 
     /** The controller answers a change before the brokers show it, and the caller's next call goes to a broker. */
     TopicDetails describeWhen(String topic, Predicate<TopicDetails> changed) {
-        return propagated(() -> unlessMissing(() -> describe(topic)).filter(changed))
+        return propagated(() -> KafkaProblems.unless(ErrorCode.TOPIC_NOT_FOUND, () -> describe(topic))
+                        .filter(changed))
                 .orElseGet(() -> describe(topic));
     }
 
@@ -131,16 +131,5 @@ class TopicCatalog {
             seen = look.get();
         }
         return seen;
-    }
-
-    private static <T> Optional<T> unlessMissing(Supplier<T> call) {
-        try {
-            return Optional.of(call.get());
-        } catch (Problem problem) {
-            if (problem.code() == ErrorCode.TOPIC_NOT_FOUND) {
-                return Optional.empty();
-            }
-            throw problem;
-        }
     }
 }

@@ -7,7 +7,7 @@ import dev.sluice.testing.Api;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
-import dev.sluice.testing.Scratch;
+import dev.sluice.testing.SelfSigned;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,29 +17,13 @@ import java.util.Map;
 
 /** Packaged replicas of one application id, with keys, which call each other over HTTPS. */
 final class Deployment implements AutoCloseable {
-    private static final String PASSWORD = "store-password";
 
     private final String applicationId = Kafka.uniqueName("app");
     private final List<PackagedService> replicas = new ArrayList<>();
 
     /** The certificate names no address of a replica, as when it is made for their service. */
     static Path newKeyStore() throws IOException {
-        Path store = Scratch.directory("keys").resolve("keys.p12");
-        Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                .toString(),
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=sluice.test",
-                        "-keystore",
-                        store.toString(),
-                        "-storepass",
-                        PASSWORD)
-                .start();
-        assertThat(keytool.onExit().join().exitValue()).isZero();
-        return store;
+        return new SelfSigned("dns:sluice.test").store();
     }
 
     static Api as(String key, PackagedService replica) {
@@ -60,7 +44,7 @@ final class Deployment implements AutoCloseable {
                 "quarkus.tls.key-store.p12.path",
                 keyStore.toString(),
                 "quarkus.tls.key-store.p12.password",
-                PASSWORD));
+                SelfSigned.PASSWORD));
         Map.of("shop", "shop-*", "colleague", "shop-*", "outsider", "other-*").forEach((key, readable) -> {
             settings.put("sluice.auth.keys." + key + ".secret", secretOf(key));
             settings.put("sluice.auth.keys." + key + ".read", readable);

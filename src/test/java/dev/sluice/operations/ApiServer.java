@@ -3,6 +3,7 @@ package dev.sluice.operations;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.broker.BrokerSettings;
+import dev.sluice.testing.Programs;
 import dev.sluice.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.testing.Installed;
+import dev.sluice.testing.Programs;
 import dev.sluice.testing.Reply;
 import dev.sluice.testing.Scratch;
 import java.io.IOException;

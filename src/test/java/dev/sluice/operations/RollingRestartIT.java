@@ -14,6 +14,7 @@ import dev.sluice.testing.Brokers;
 import dev.sluice.testing.EventSource;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
+import dev.sluice.testing.SelfSigned;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -7,6 +7,7 @@ import dev.sluice.broker.BrokerSettings;
 import dev.sluice.broker.LocalBroker;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.Kafka;
+import dev.sluice.testing.SelfSigned;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

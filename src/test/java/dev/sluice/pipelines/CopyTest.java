@@ -73,6 +73,21 @@ class CopyTest extends PipelineServiceTest {
     }
 
     @Test
+    void deadLettersAreKeptForEver() {
+        ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, "sluice-dead-letters");
+
+        org.apache.kafka.clients.admin.Config configs = Futures.getUnchecked(
+                        kafka.admin().describeConfigs(List.of(topic)).all())
+                .get(topic);
+
+        assertThat(List.of(configs.get("retention.ms"), configs.get("retention.bytes")))
+                .allSatisfy(limit -> {
+                    assertThat(limit.value()).isEqualTo("-1");
+                    assertThat(limit.source()).isEqualTo(ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG);
+                });
+    }
+
+    @Test
     void whatTheTargetWouldRefuseBecomesADeadLetter() {
         ConfigResource target = new ConfigResource(ConfigResource.Type.TOPIC, "strict-out");
         List<AlterConfigOp> strict = Stream.of(

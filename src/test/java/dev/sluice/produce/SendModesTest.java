@@ -77,6 +77,20 @@ class SendModesTest extends ServiceTest {
         assertThat(kafka.readValues(topic)).containsExactly("new");
     }
 
+    @Test
+    void onlyStoredBytesAreCounted() {
+        String topic =
+                kafka.newTopic(Kafka.uniqueName("strict"), 2, Map.of("message.timestamp.before.max.ms", "60000"));
+        double before = api.metric("sluice_writes_bytes_total");
+
+        api.post(
+                        records(topic),
+                        "{\"records\":[{\"value\":\"new\",\"partition\":1},{\"value\":\"refused\",\"partition\":0,\"timestamp\":1}]}")
+                .expect(400);
+
+        assertThat(api.metric("sluice_writes_bytes_total") - before).isEqualTo("new".length());
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"false", "true"})
     void asyncAnswers202AndStoresEverything(String atomic) {

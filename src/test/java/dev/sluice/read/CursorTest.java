@@ -12,7 +12,8 @@ import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.Test;
 
 class CursorTest {
-    private static final TopicInfo ORDERS = new TopicInfo("orders", new Uuid(1, 2), 3, false, 0, Cluster.empty());
+    private static final TopicInfo ORDERS =
+            new TopicInfo("orders", new Uuid(1, 2), 3, false, 0, Map.of(), Cluster.empty());
 
     @Test
     void aStoredCursorKeepsItsMeaning() {

@@ -39,7 +39,7 @@ final class PipelineReader {
         this.given = given;
     }
 
-    Pipeline read(String applicationId) {
+    Pipeline read(String usualDeadLetterTopic) {
         if (!name.matches("[A-Za-z0-9][A-Za-z0-9_-]{0,63}")) {
             throw new ConfigurationException("The pipeline name " + Problem.quote(name)
                     + " must be 1 to 64 letters, digits, '-' and '_', and start with a letter or digit");
@@ -53,9 +53,7 @@ final class PipelineReader {
                     type,
                     topic("source", given.source()),
                     topic("target", given.target()),
-                    topic(
-                            "dead-letter-topic",
-                            given.deadLetterTopic().or(() -> Optional.of(applicationId + "-dead-letters"))),
+                    topic("dead-letter-topic", given.deadLetterTopic().or(() -> Optional.of(usualDeadLetterTopic))),
                     choice("timestamps", given.timestamps(), Pipeline.Timestamps.RECORD),
                     number("generation", given.generation(), 1, Integer.MAX_VALUE),
                     number("partitions", given.partitions(), 4, 1_000),

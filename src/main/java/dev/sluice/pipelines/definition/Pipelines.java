@@ -1,6 +1,5 @@
 package dev.sluice.pipelines.definition;
 
-import dev.sluice.cluster.DeploymentConfig;
 import dev.sluice.cluster.InternalNames;
 import dev.sluice.cluster.TopicDependent;
 import dev.sluice.problem.ErrorCode;
@@ -20,15 +19,15 @@ import java.util.function.Predicate;
 public class Pipelines implements TopicDependent, KnownFormats {
     private final List<Pipeline> all;
 
-    Pipelines(PipelinesConfig config, DeploymentConfig deployment, InternalNames names) {
-        all = read(config, deployment.applicationId(), names::isInternalTopic);
+    Pipelines(PipelinesConfig config, InternalNames names) {
+        all = read(config, names.deadLetterTopic(), names::isInternalTopic);
     }
 
-    static List<Pipeline> read(PipelinesConfig config, String applicationId, Predicate<String> isInternalTopic) {
+    static List<Pipeline> read(PipelinesConfig config, String deadLetterTopic, Predicate<String> isInternalTopic) {
         List<Pipeline> enabled = new TreeMap<>(config.pipelines())
                 .entrySet().stream()
                         .filter(entry -> entry.getValue().enabled())
-                        .map(entry -> new PipelineReader(entry.getKey(), entry.getValue()).read(applicationId))
+                        .map(entry -> new PipelineReader(entry.getKey(), entry.getValue()).read(deadLetterTopic))
                         .toList();
         Wiring.check(enabled, isInternalTopic);
         return enabled;

@@ -1,16 +1,15 @@
 package dev.sluice.pipelines.runtime;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.util.concurrent.Futures;
 import dev.sluice.cluster.ClientSettings;
 import dev.sluice.cluster.InternalNames;
 import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.cluster.MissingTopics;
+import dev.sluice.cluster.TopicConfigs;
+import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
-import dev.sluice.pipelines.topology.PipelineTopics;
 import dev.sluice.problem.ErrorCode;
-import dev.sluice.problem.Problem;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.Json;
@@ -20,14 +19,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
@@ -36,45 +32,36 @@ import org.apache.kafka.common.serialization.StringSerializer;
  */
 @Singleton
 class DefinitionLog {
-    private final Admin admin;
+    private final TopicDirectory directory;
     private final ClientSettings clients;
     private final Pipelines pipelines;
-    private final PipelineTopics topics;
+    private final MissingTopics missing;
     private final CommittedRecords records;
     private final String topic;
 
     DefinitionLog(
-            Admin admin,
+            TopicDirectory directory,
             ClientSettings clients,
             Pipelines pipelines,
-            PipelineTopics topics,
+            MissingTopics missing,
             CommittedRecords records,
             InternalNames names) {
         this.records = records;
-        this.admin = admin;
+        this.directory = directory;
         this.clients = clients;
         this.pipelines = pipelines;
-        this.topics = topics;
+        this.missing = missing;
         this.topic = names.of("pipelines");
     }
 
     /** Creates the topic if need be. Its id is that of this deployment on this cluster. */
     Uuid open() {
-        try {
-            return requireNonNull(KafkaProblems.await(
-                                    admin.describeTopics(List.of(topic)).allTopicNames(), KafkaProblems.topic(topic))
-                            .get(topic))
-                    .topicId();
-        } catch (Problem failure) {
-            if (failure.code() == ErrorCode.TOPIC_NOT_FOUND) {
-                topics.create(new NewTopic(topic, Optional.of(1), Optional.empty())
-                        .configs(Map.of(
-                                TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
-                                TopicConfig.RETENTION_MS_CONFIG, "-1",
-                                TopicConfig.RETENTION_BYTES_CONFIG, "-1")));
-            }
-            throw failure;
-        }
+        return KafkaProblems.unless(ErrorCode.TOPIC_NOT_FOUND, () -> directory.requireAfresh(topic))
+                .orElseGet(() -> {
+                    missing.create(topic, 1, TopicConfigs.KEPT_FOR_EVER);
+                    return directory.requireAfresh(topic);
+                })
+                .id();
     }
 
     /**

@@ -6,20 +6,19 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.hash.Hashing;
 import dev.sluice.cluster.DeploymentConfig;
 import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.cluster.MissingTopics;
+import dev.sluice.cluster.TopicConfigs;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
 import dev.sluice.pipelines.topology.PipelineTopics;
 import dev.sluice.problem.ErrorCode;
-import dev.sluice.problem.Problem;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.inject.Singleton;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.MemberDescription;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.streams.StreamsConfig;
@@ -30,6 +29,7 @@ import org.apache.kafka.streams.Topology;
 class Preparation {
     private final Admin admin;
     private final PipelineTopics topics;
+    private final MissingTopics missing;
     private final DefinitionLog definitions;
     private final StreamsSettings settings;
     private final Pipelines pipelines;
@@ -40,6 +40,7 @@ class Preparation {
     Preparation(
             Admin admin,
             PipelineTopics topics,
+            MissingTopics missing,
             DefinitionLog definitions,
             StreamsSettings settings,
             Pipelines pipelines,
@@ -50,6 +51,7 @@ class Preparation {
         this.records = records;
         this.admin = admin;
         this.topics = topics;
+        this.missing = missing;
         this.definitions = definitions;
         this.settings = settings;
         this.group = deployment.applicationId();
@@ -100,29 +102,18 @@ class Preparation {
 
     /** As Streams would, but only after its consumers had filled the log with warnings that the topic is missing. */
     private void createShuffleTopic(Pipeline pipeline) {
-        topics.create(new NewTopic(pipeline.shuffleTopic(group), Optional.of(pipeline.partitions()), Optional.empty())
-                .configs(Map.of(
-                        TopicConfig.CLEANUP_POLICY_CONFIG,
-                        TopicConfig.CLEANUP_POLICY_DELETE,
-                        TopicConfig.RETENTION_MS_CONFIG,
-                        "-1",
-                        TopicConfig.RETENTION_BYTES_CONFIG,
-                        "-1",
-                        TopicConfig.SEGMENT_BYTES_CONFIG,
-                        String.valueOf(50 << 20))));
+        missing.create(
+                pipeline.shuffleTopic(group),
+                pipeline.partitions(),
+                TopicConfigs.keptForEver(TopicConfig.SEGMENT_BYTES_CONFIG, 50 << 20));
     }
 
     private Collection<MemberDescription> members() {
-        try {
-            return requireNonNull(KafkaProblems.await(
-                                    admin.describeConsumerGroups(List.of(group)).all(), KafkaProblems.group(group))
-                            .get(group))
-                    .members();
-        } catch (Problem failure) {
-            if (failure.code() == ErrorCode.GROUP_NOT_FOUND) {
-                return List.of();
-            }
-            throw failure;
-        }
+        return KafkaProblems.unless(
+                        ErrorCode.GROUP_NOT_FOUND,
+                        admin.describeConsumerGroups(List.of(group)).all(),
+                        KafkaProblems.group(group))
+                .map(groups -> requireNonNull(groups.get(group)).members())
+                .orElse(List.of());
     }
 }

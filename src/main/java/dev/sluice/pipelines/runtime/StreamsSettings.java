@@ -2,6 +2,7 @@ package dev.sluice.pipelines.runtime;
 
 import dev.sluice.cluster.ClientSettings;
 import dev.sluice.cluster.DeploymentConfig;
+import dev.sluice.cluster.TopicConfigs;
 import dev.sluice.pipelines.topology.PipelineTopics;
 import dev.sluice.replicas.QuickFailover;
 import dev.sluice.replicas.Replicas;
@@ -91,7 +92,7 @@ class StreamsSettings {
         // A transaction that times out wipes its stores, and on a starved machine the next one would too.
         settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 45_000);
         settings.put(ProducerConfig.LINGER_MS_CONFIG, 20);
-        settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, PipelineTopics.LARGEST_RECORD);
+        settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, TopicConfigs.LARGEST_RECORD);
         // The producer splits a batch that is too large by this size, and would do so for ever.
         settings.put(
                 ProducerConfig.BATCH_SIZE_CONFIG,

@@ -2,7 +2,12 @@ package dev.sluice.pipelines.topology;
 
 import com.google.common.base.Utf8;
 import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.cluster.TopicConfigs;
+import dev.sluice.cluster.TopicInfo;
 import dev.sluice.record.Misfit;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.streams.processor.api.Record;
@@ -19,6 +24,22 @@ public record TopicRules(
 
     private static final int HEADER_OVERHEAD = 10;
     private static final int TRANSIT_MILLIS = 30_000;
+
+    static TopicRules of(TopicInfo topic) {
+        boolean stampsItself = "LogAppendTime".equals(topic.configs().get(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG));
+        ToLongFunction<String> timeLimit =
+                name -> Optional.ofNullable(topic.configs().get(name))
+                        .filter(limit -> !stampsItself)
+                        .map(Long::valueOf)
+                        .orElse(Long.MAX_VALUE);
+        return new TopicRules(
+                topic.name(),
+                topic.partitions(),
+                topic.compacted(),
+                Math.min(TopicConfigs.LARGEST_RECORD, topic.maxMessageBytes()),
+                timeLimit.applyAsLong(TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG),
+                timeLimit.applyAsLong(TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG));
+    }
 
     /** @throws Misfit if the topic would refuse the record with a value of this length */
     void check(Record<byte[], byte[]> record, int valueLength, long timestamp, long now) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -56,12 +57,16 @@ public final class Batch {
     /** Takes a record whose partition is set. */
     public void add(ProducerRecord<byte[], byte[]> record) {
         entries.add(new Entry(record, firstIndex + entries.size()));
-        bytes += length(record.key()) + length(record.value());
-        overhead += RECORD_OVERHEAD;
+        bytes += bytesOf(record);
+        overhead += RECORD_OVERHEAD + (long) HEADER_OVERHEAD * record.headers().toArray().length;
+    }
+
+    private static long bytesOf(ProducerRecord<byte[], byte[]> record) {
+        long bytes = (long) length(record.key()) + length(record.value());
         for (Header header : record.headers().toArray()) {
             bytes += header.key().length() + length(header.value());
-            overhead += HEADER_OVERHEAD;
         }
+        return bytes;
     }
 
     private static int length(byte @Nullable [] part) {
@@ -80,8 +85,18 @@ public final class Batch {
         return entries;
     }
 
-    public long bytes() {
-        return bytes;
+    public long storedBytes() {
+        return latestFailure == null
+                ? bytes
+                : bytes - failed().mapToLong(entry -> bytesOf(entry.record)).sum();
+    }
+
+    public int failedRecords() {
+        return latestFailure == null ? 0 : (int) failed().count();
+    }
+
+    private Stream<Entry> failed() {
+        return entries.stream().filter(entry -> entry.failure != null);
     }
 
     public long cost() {
@@ -100,7 +115,7 @@ public final class Batch {
     /** A new batch of the records that failed. */
     public Batch failures() {
         Batch again = new Batch(topic, firstIndex, listener);
-        entries.stream().filter(entry -> entry.failure != null).forEach(entry -> again.add(entry.record));
+        failed().forEach(entry -> again.add(entry.record));
         return again;
     }
 

@@ -17,7 +17,9 @@ public final class Configured {
                 .map(line -> line.split("=", 2))
                 .forEach(setting -> builder.withDefaultValue("sluice.pipelines." + setting[0], setting[1]));
         return Pipelines.read(
-                builder.build().getConfigMapping(PipelinesConfig.class), "app", topic -> topic.startsWith("__"));
+                builder.build().getConfigMapping(PipelinesConfig.class),
+                "app-dead-letters",
+                topic -> topic.startsWith("__"));
     }
 
     public static String pipeline(String name, String type, String source, String target) {

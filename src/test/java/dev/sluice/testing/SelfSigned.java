@@ -1,6 +1,5 @@
-package dev.sluice.operations;
+package dev.sluice.testing;
 
-import dev.sluice.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -11,27 +10,27 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** A new key and its self-signed certificate, from the JDK's keytool. */
-final class SelfSigned {
-    static final String PASSWORD = "store-password";
+public final class SelfSigned {
+    public static final String PASSWORD = "store-password";
 
     private final Path directory = Scratch.directory("certificate");
 
     /** @param names in keytool's terms, such as {@code dns:localhost} */
-    SelfSigned(String names) throws IOException {
+    public SelfSigned(String names) throws IOException {
         keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=" + names);
         keytool("-exportcert", "-rfc", "-file", pem().toString());
     }
 
     /** PKCS #12. */
-    Path store() {
+    public Path store() {
         return directory.resolve("keys.p12");
     }
 
-    Path pem() {
+    public Path pem() {
         return directory.resolve("certificate.pem");
     }
 
-    SSLContext trustingContext() throws IOException, GeneralSecurityException {
+    public SSLContext trustingContext() throws IOException, GeneralSecurityException {
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         trust.init(KeyStore.getInstance(store().toFile(), PASSWORD.toCharArray()));
         SSLContext context = SSLContext.getInstance("TLS");

@@ -1,4 +1,4 @@
-package dev.sluice.operations;
+package dev.sluice.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,17 +8,17 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Runs the command-line tools that some tests need. */
-final class Programs {
+public final class Programs {
     private Programs() {}
 
-    record Outcome(int status, String output) {
-        String ok() {
+    public record Outcome(int status, String output) {
+        public String ok() {
             assertThat(status).as(output).isZero();
             return output;
         }
     }
 
-    static Outcome run(Path directory, List<String> command) throws IOException {
+    public static Outcome run(Path directory, List<String> command) throws IOException {
         Process process = new ProcessBuilder(command)
                 .directory(directory.toFile())
                 .redirectErrorStream(true)
@@ -28,7 +28,7 @@ final class Programs {
     }
 
     /** Starts a server that logs to the directory, and that ends with this JVM at the latest. */
-    static Process serve(Path directory, List<String> command) throws IOException {
+    public static Process serve(Path directory, List<String> command) throws IOException {
         Process process = new ProcessBuilder(command)
                 .directory(directory.toFile())
                 .redirectErrorStream(true)
