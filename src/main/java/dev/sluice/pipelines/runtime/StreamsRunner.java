@@ -46,6 +46,7 @@ public class StreamsRunner {
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(20);
 
     private final Topology topology;
+    private final StreamThreadClients clients;
     private final Preparation preparation;
     private final PipelineTopics topics;
     private final Restores restores;
@@ -61,6 +62,7 @@ public class StreamsRunner {
 
     StreamsRunner(
             Topology topology,
+            StreamThreadClients clients,
             Preparation preparation,
             PipelineTopics topics,
             Restores restores,
@@ -68,6 +70,7 @@ public class StreamsRunner {
             StreamsRuntimeConfig settings,
             MeterRegistry meters) {
         this.topology = topology;
+        this.clients = clients;
         this.preparation = preparation;
         this.topics = topics;
         this.restores = restores;
@@ -130,7 +133,7 @@ public class StreamsRunner {
         if (stopping.getCount() == 0) {
             return;
         }
-        KafkaStreams created = new KafkaStreams(topology, config, new StreamThreadClients());
+        KafkaStreams created = new KafkaStreams(topology, config, clients);
         created.setUncaughtExceptionHandler(replacement);
         created.setGlobalStateRestoreListener(restores);
         created.setStateListener((now, before) -> {

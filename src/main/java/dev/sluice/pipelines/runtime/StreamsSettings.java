@@ -17,6 +17,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.LogAndFailProcessingExceptionHandler;
 
 /** Streams' settings: {@code kafka-streams.*} over {@code kafka.*} over Sluice's defaults, and a few that are fixed. */
 @Singleton
@@ -64,6 +65,9 @@ class StreamsSettings {
                 StreamsConfig.STATE_DIR_CONFIG,
                 deployment.stateDir().resolve("streams-" + stateId).toString());
         settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "earliest");
+        // Going on after a failure would skip the rest of a bundle.
+        settings.put(
+                StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG, LogAndFailProcessingExceptionHandler.class);
         return new StreamsConfig(settings);
     }
 
@@ -84,6 +88,8 @@ class StreamsSettings {
         // Or a restart would wait for the old members' sessions to end.
         settings.put("internal.leave.group.on.close", true);
         settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000);
+        // Streams counts a bundle of source records as one.
+        settings.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 64);
         settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 8 << 20);
         // A consumer has one fetch to a broker at a time, so a fetch that waits on idle partitions holds up busy ones.
         settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);

@@ -7,9 +7,9 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.problem.ErrorCode;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
-import org.apache.kafka.streams.processor.api.Record;
 
 /** Sends a record that a pipeline cannot process to its dead-letter topic, in the transaction that passes over it. */
 final class DeadLetters {
@@ -17,16 +17,17 @@ final class DeadLetters {
 
     private DeadLetters() {}
 
-    static void send(Task task, Pipeline pipeline, TopicRules topic, Record<byte[], byte[]> record, String reason) {
+    static void send(
+            Task task, Pipeline pipeline, TopicRules topic, ConsumerRecord<byte[], byte[]> record, String reason) {
         Headers origin = new RecordHeaders();
         add(origin, "pipeline", pipeline.name());
         add(origin, "reason", Ascii.truncate(reason, LONGEST_REASON, "..."));
         add(origin, "topic", pipeline.source());
         add(origin, "partition", task.partition());
-        add(origin, "offset", task.offset());
+        add(origin, "offset", record.offset());
         add(origin, "timestamp", record.timestamp());
         Headers all = new RecordHeaders(Iterables.concat(record.headers(), origin));
-        byte[] place = (pipeline.source() + "-" + task.partition() + "@" + task.offset()).getBytes(UTF_8);
+        byte[] place = (pipeline.source() + "-" + task.partition() + "@" + record.offset()).getBytes(UTF_8);
         byte[] key = record.key() == null && topic.compacted() ? place : record.key();
         if (topic.fits(key, TopicRules.lengthOf(record.value()), all)) {
             task.send(topic.name(), null, task.now(), key, record.value(), all);

@@ -5,12 +5,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
-import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Writes a record for each word, with the line's key, headers and timestamp. */
 record LineSplitStep(Task task, Words words, Format format, Supplier<TopicRules> target) implements Step {
     @Override
-    public void process(Record<byte[], byte[]> record, long timestamp) {
+    public void process(ConsumerRecord<byte[], byte[]> record, long timestamp) {
         byte[] text = words.textOf(record.value());
         if (text == null) {
             return;

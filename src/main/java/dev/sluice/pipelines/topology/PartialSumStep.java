@@ -8,7 +8,7 @@ import dev.sluice.pipelines.topology.Progress.Figure;
 import dev.sluice.pipelines.words.Tally;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +49,7 @@ final class PartialSumStep implements Step {
     }
 
     @Override
-    public void process(Record<byte[], byte[]> record, long timestamp) {
+    public void process(ConsumerRecord<byte[], byte[]> record, long timestamp) {
         byte[] text = words.textOf(record.value());
         if (text == null) {
             return;

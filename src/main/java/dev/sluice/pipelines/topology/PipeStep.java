@@ -1,12 +1,12 @@
 package dev.sluice.pipelines.topology;
 
 import java.util.function.Supplier;
-import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Copies records byte for byte. */
 record PipeStep(Task task, Supplier<TopicRules> target) implements Step {
     @Override
-    public void process(Record<byte[], byte[]> record, long timestamp) {
+    public void process(ConsumerRecord<byte[], byte[]> record, long timestamp) {
         TopicRules topic = target.get();
         topic.check(record, TopicRules.lengthOf(record.value()), timestamp, task.now());
         Integer partition = topic.partitionFor(record.key(), task.partition());

@@ -7,6 +7,7 @@ import dev.sluice.pipelines.topology.Progress.Figure;
 import dev.sluice.record.Misfit;
 import dev.sluice.record.Side;
 import java.util.function.BiFunction;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -14,7 +15,7 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one pipeline's {@link Step} over one source partition: each record once, and what fails to the dead letters. */
-final class SourceProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+final class SourceProcessor implements Processor<byte[], Bundle, byte[], byte[]> {
     private final Pipeline pipeline;
     private final PipelineTopics topics;
     private final BiFunction<Task, Progress, Step> steps;
@@ -42,15 +43,20 @@ final class SourceProcessor implements Processor<byte[], byte[], byte[], byte[]>
     }
 
     @Override
-    public void process(Record<byte[], byte[]> record) {
+    public void process(Record<byte[], Bundle> carrier) {
         Running now = requireNonNull(running);
-        Task task = now.task();
-        task.noteWork();
-        if (!now.progress().advanceOver(task.offset())) {
-            return;
+        now.task().noteWork();
+        for (ConsumerRecord<byte[], byte[]> record : carrier.value().records()) {
+            if (now.progress().advanceOver(record.offset())) {
+                process(record, now);
+            }
         }
-        // The source's extractor gives record time if any of its pipelines wants that.
-        long timestamp = pipeline.timestamps() == Pipeline.Timestamps.RECORD ? record.timestamp() : task.now();
+    }
+
+    private void process(ConsumerRecord<byte[], byte[]> record, Running now) {
+        Task task = now.task();
+        boolean keepsTime = pipeline.timestamps() == Pipeline.Timestamps.RECORD && record.timestamp() >= 0;
+        long timestamp = keepsTime ? record.timestamp() : task.now();
         try {
             now.step().process(record, timestamp);
         } catch (Misfit misfit) {

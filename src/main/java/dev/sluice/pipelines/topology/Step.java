@@ -1,11 +1,11 @@
 package dev.sluice.pipelines.topology;
 
-import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** What one type of pipeline does with the records of one source partition. */
 interface Step {
     /** Throws {@link dev.sluice.record.Misfit}, before it has sent or counted anything, for a record it cannot take. */
-    void process(Record<byte[], byte[]> record, long timestamp);
+    void process(ConsumerRecord<byte[], byte[]> record, long timestamp);
 
     /** Sends what was held back. */
     default void beforeCommit() {}

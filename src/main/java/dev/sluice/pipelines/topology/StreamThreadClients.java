@@ -1,27 +1,30 @@
 package dev.sluice.pipelines.topology;
 
+import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.definition.Pipelines;
+import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.Future;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.producer.Callback;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
-import org.jspecify.annotations.Nullable;
 
-/** Streams' usual clients, which also keep each thread's {@link Worker} informed. */
-public final class StreamThreadClients extends DefaultKafkaClientSupplier {
-    /** The producer bounds the bytes that it holds, but a word takes twenty times its bytes on the heap until it is stored. */
-    private static final int MOST_IN_FLIGHT = 50_000;
+/** Streams' usual clients, which also keep each thread's {@link Worker} informed, and make {@link Bundle}s. */
+@Singleton
+public class StreamThreadClients extends DefaultKafkaClientSupplier {
+
+    private final Set<String> sources;
+
+    StreamThreadClients(Pipelines pipelines) {
+        sources = pipelines.all().stream().map(Pipeline::source).collect(Collectors.toSet());
+    }
 
     @Override
     public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
@@ -31,7 +34,7 @@ public final class StreamThreadClients extends DefaultKafkaClientSupplier {
             @Override
             public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
                 worker.adoptThread();
-                return super.poll(timeout);
+                return Bundle.pack(super.poll(timeout), sources);
             }
 
             /** How Streams commits when exactly-once is turned off. */
@@ -45,41 +48,6 @@ public final class StreamThreadClients extends DefaultKafkaClientSupplier {
 
     @Override
     public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
-        return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()) {
-            private int unflushed;
-
-            @Override
-            public void beginTransaction() {
-                super.beginTransaction();
-                Worker.current().began(this);
-            }
-
-            @Override
-            public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, @Nullable Callback callback) {
-                if (++unflushed == MOST_IN_FLIGHT) {
-                    flush();
-                }
-                return super.send(record, callback);
-            }
-
-            @Override
-            public void flush() {
-                super.flush();
-                unflushed = 0;
-            }
-
-            @Override
-            public void commitTransaction() {
-                Worker.current().ending();
-                super.commitTransaction();
-                Worker.current().committed();
-            }
-
-            @Override
-            public void abortTransaction() {
-                Worker.current().ending();
-                super.abortTransaction();
-            }
-        };
+        return new WorkerProducer(settings);
     }
 }

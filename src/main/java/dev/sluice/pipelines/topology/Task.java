@@ -80,11 +80,6 @@ final class Task {
         return context.taskId().partition();
     }
 
-    /** Of the record being processed. */
-    long offset() {
-        return context.offset();
-    }
-
     long now() {
         return context.currentSystemTimeMs();
     }

@@ -7,10 +7,10 @@ import dev.sluice.cluster.TopicInfo;
 import dev.sluice.record.Misfit;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +42,7 @@ public record TopicRules(
     }
 
     /** @throws Misfit if the topic would refuse the record with a value of this length */
-    void check(Record<byte[], byte[]> record, int valueLength, long timestamp, long now) {
+    void check(ConsumerRecord<byte[], byte[]> record, int valueLength, long timestamp, long now) {
         if (compacted && record.key() == null) {
             throw refusal("it is compacted, and the record has no key");
         }

@@ -21,9 +21,9 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
-import org.apache.kafka.streams.processor.TimestampExtractor;
 import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
 import org.apache.kafka.streams.processor.api.ProcessorSupplier;
 import org.apache.kafka.streams.processor.internals.InternalTopicProperties;
@@ -66,11 +66,8 @@ class TopologyProducer {
         pipelines.all().stream()
                 .collect(Collectors.groupingBy(Pipeline::source, TreeMap::new, Collectors.toList()))
                 .forEach((source, readers) -> {
-                    boolean recordTime =
-                            readers.stream().anyMatch(reader -> reader.timestamps() == Pipeline.Timestamps.RECORD);
                     String node = "source:" + source;
-                    addSource(
-                            topology, node, source, recordTime ? new RecordTime() : new WallclockTimestampExtractor());
+                    addSource(topology, node, source, new Bundle.Unpacker());
                     readers.forEach(pipeline -> addStep(topology, node, pipeline));
                 });
         return topology;
@@ -117,7 +114,7 @@ class TopologyProducer {
         String node = pipeline.name() + ".total";
         Formats target = targetFormats(pipeline);
         topology.addShuffleTopic(pipeline.shuffleName(), pipeline.partitions());
-        addSource(topology, source, pipeline.shuffleName(), new RecordTime());
+        addSource(topology, source, pipeline.shuffleName(), new ByteArrayDeserializer());
         addProcessor(topology, node, () -> new TotalsProcessor(pipeline, target, queries, budget), source);
         topology.addStateStore(new PlainStoreBuilder(pipeline.storeName(), true, CountStore::new), node);
         addSink(topology, pipeline.name() + ".target", pipeline.target(), node);
@@ -142,16 +139,19 @@ class TopologyProducer {
         return target;
     }
 
-    private static void addSource(Topology topology, String node, String topic, TimestampExtractor time) {
+    /** The processors see to timestamps. Streams would drop or fail on a record that has none. */
+    private static void addSource(Topology topology, String node, String topic, Deserializer<?> values) {
         topology.addSource(
-                (AutoOffsetReset) null, node, time, new ByteArrayDeserializer(), new ByteArrayDeserializer(), topic);
+                (AutoOffsetReset) null,
+                node,
+                new WallclockTimestampExtractor(),
+                new ByteArrayDeserializer(),
+                values,
+                topic);
     }
 
-    private static void addProcessor(
-            Topology topology,
-            String node,
-            ProcessorSupplier<byte[], byte[], byte[], byte[]> processors,
-            String parent) {
+    private static <V> void addProcessor(
+            Topology topology, String node, ProcessorSupplier<byte[], V, byte[], byte[]> processors, String parent) {
         topology.addProcessor(node, processors, parent);
         topology.addStateStore(new PlainStoreBuilder(Task.hookOf(node), false, CommitHook::new), node);
     }

@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +17,7 @@ final class Worker {
     private final Consumer<byte[], byte[]> consumer;
     private final Queue<Runnable> afterCommit = new ArrayDeque<>();
 
-    private @Nullable Producer<byte[], byte[]> inTransaction;
+    private @Nullable WorkerProducer producer;
 
     Worker(Consumer<byte[], byte[]> consumer) {
         this.consumer = consumer;
@@ -37,30 +35,13 @@ final class Worker {
         afterCommit.add(action);
     }
 
-    void began(Producer<byte[], byte[]> producer) {
-        inTransaction = producer;
+    void began(WorkerProducer transacting) {
+        producer = transacting;
     }
 
-    /**
-     * Sends without Streams' bookkeeping for each record, if a transaction is open: should the send fail, so does the
-     * commit. False leaves the record to Streams, which begins a transaction or knows what the producer's failure means.
-     */
-    @SuppressWarnings("FutureReturnValueIgnored")
+    /** False leaves the record to Streams. */
     boolean trySend(ProducerRecord<byte[], byte[]> record) {
-        if (inTransaction == null) {
-            return false;
-        }
-        try {
-            inTransaction.send(record, null);
-            return true;
-        } catch (KafkaException | IllegalStateException unusable) {
-            inTransaction = null;
-            return false;
-        }
-    }
-
-    void ending() {
-        inTransaction = null;
+        return producer != null && producer.trySend(record);
     }
 
     void committed() {

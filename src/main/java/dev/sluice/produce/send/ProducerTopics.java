@@ -6,14 +6,12 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
 import dev.sluice.cluster.ClientSettings;
+import dev.sluice.cluster.ProducerParts;
 import dev.sluice.cluster.TopicInfo;
-import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.lang.reflect.Field;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.internals.ProducerMetadata;
 import org.apache.kafka.common.Uuid;
@@ -24,7 +22,6 @@ import org.apache.kafka.common.errors.TimeoutException;
  * An idle one is dropped, because the producer's periodic lookups ask the broker to create what is missing, which on
  * most clusters brings a deleted topic back.
  */
-@RegisterForReflection(targets = KafkaProducer.class, methods = false)
 final class ProducerTopics {
     private static final Duration IDLE = Duration.ofSeconds(2);
 
@@ -37,7 +34,8 @@ final class ProducerTopics {
 
     ProducerTopics(Producer<byte[], byte[]> producer, Executor workers) {
         this.producer = producer;
-        this.metadata = metadataOf(producer);
+        // The client has no setting that turns creation off, and no call that drops a topic.
+        this.metadata = ProducerParts.of(producer).metadata();
         this.workers = workers;
         this.known = Caffeine.newBuilder()
                 .expireAfterAccess(IDLE)
@@ -89,16 +87,5 @@ final class ProducerTopics {
 
     private void drop(String topic) {
         metadata.retainTopic(topic, false, Long.MAX_VALUE);
-    }
-
-    /** The client has no setting that turns creation off, and no call that drops a topic. */
-    private static ProducerMetadata metadataOf(Producer<byte[], byte[]> producer) {
-        try {
-            Field field = KafkaProducer.class.getDeclaredField("metadata");
-            field.setAccessible(true);
-            return (ProducerMetadata) field.get(producer);
-        } catch (ReflectiveOperationException changed) {
-            throw new LinkageError("This release of the Kafka client is not supported", changed);
-        }
     }
 }

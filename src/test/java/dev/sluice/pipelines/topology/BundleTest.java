@@ -1,0 +1,72 @@
+package dev.sluice.pipelines.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BundleTest {
+    private static final TopicPartition SOURCE = new TopicPartition("source", 0);
+    private static final TopicPartition OTHER = new TopicPartition("other", 0);
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5})
+    void bundlesHoldEveryRecordInOrderAndStandAtTheirFirst(long seed) {
+        List<ConsumerRecord<byte[], byte[]>> records = randomRecords(new Random(seed));
+        Map<TopicPartition, OffsetAndMetadata> next = Map.of(SOURCE, new OffsetAndMetadata(1_000_000));
+
+        ConsumerRecords<byte[], byte[]> packed =
+                Bundle.pack(new ConsumerRecords<>(Map.of(SOURCE, records, OTHER, records), next), Set.of("source"));
+
+        List<ConsumerRecord<byte[], byte[]>> unpacked = new ArrayList<>();
+        for (ConsumerRecord<byte[], byte[]> carrier : packed.records(SOURCE)) {
+            List<ConsumerRecord<byte[], byte[]>> bundle = new Bundle.Unpacker()
+                    .deserialize(carrier.topic(), carrier.headers(), carrier.value())
+                    .records();
+            assertThat(carrier.offset()).isEqualTo(bundle.get(0).offset());
+            assertThat(bundle.stream()
+                            .limit(bundle.size() - 1L)
+                            .mapToInt(ConsumerRecord::serializedValueSize)
+                            .sum())
+                    .isLessThan(Bundle.BYTES);
+            unpacked.addAll(bundle);
+        }
+        assertThat(packed.records(SOURCE)).hasSizeBetween(2, records.size() / 2);
+        assertThat(unpacked).isEqualTo(records);
+        assertThat(packed.records(OTHER)).containsExactlyElementsOf(records);
+        assertThat(packed.nextOffsets()).isEqualTo(next);
+    }
+
+    private static List<ConsumerRecord<byte[], byte[]>> randomRecords(Random random) {
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+        for (long offset = 0; records.size() < 2_000; offset += 1 + random.nextInt(3)) {
+            int size = random.nextInt(200) == 0 ? random.nextInt(2 * Bundle.BYTES) : random.nextInt(-1, 1_000);
+            byte[] value = size < 0 ? null : new byte[size];
+            records.add(new ConsumerRecord<>(
+                    "source",
+                    0,
+                    offset,
+                    0,
+                    TimestampType.CREATE_TIME,
+                    -1,
+                    size,
+                    null,
+                    value,
+                    new RecordHeaders(),
+                    Optional.empty()));
+        }
+        return records;
+    }
+}
