@@ -1,12 +1,12 @@
 package dev.sluice.groups;
 
+import dev.sluice.record.JsonBuffer;
+import dev.sluice.record.PageWriter;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -22,33 +22,31 @@ final class Backlog {
     /** What a run weighs by itself, so that runs of transaction markers alone also fill the backlog. */
     private static final int RUN_BYTES = 100;
 
-    /** The oldest records, and the number that acknowledges them. */
-    record Page(List<byte[]> records, long through) {}
-
-    private record Entry(long offset, byte[] json) {}
+    /** How many records a page has, and the number that acknowledges them. */
+    record Delivery(int records, long through) {}
 
     /**
      * Consecutive records of one partition.
      *
      * @param next where the partition goes on, which is past any transaction markers that follow the records
      */
-    private record Run(TopicPartition partition, long firstNumber, List<Entry> records, OffsetAndMetadata next) {
+    private record Run(TopicPartition partition, long firstNumber, Written records, OffsetAndMetadata next) {
         long firstOffset() {
-            return records.isEmpty() ? next.offset() : records.get(0).offset();
+            return records.isEmpty() ? next.offset() : records.offset(0);
         }
     }
 
     private final Deque<Run> runs = new ArrayDeque<>();
     private final Map<TopicPartition, Long> positions = new HashMap<>();
+    private final JsonBuffer scratch = new JsonBuffer(1024);
     private long numbered;
     private long delivered;
     private int size;
     private long bytes;
 
-    void add(ConsumerRecords<byte[], byte[]> fetched, Function<ConsumerRecord<byte[], byte[]>, byte[]> toJson) {
+    void add(ConsumerRecords<byte[], byte[]> fetched, BiConsumer<ConsumerRecord<byte[], byte[]>, JsonBuffer> writer) {
         fetched.nextOffsets().forEach((partition, next) -> {
-            List<Entry> records = new ArrayList<>();
-            fetched.records(partition).forEach(record -> records.add(new Entry(record.offset(), toJson.apply(record))));
+            Written records = Written.of(fetched.records(partition), writer, scratch);
             Long before = positions.put(partition, next.offset());
             if (!records.isEmpty() || (before != null && before < next.offset())) {
                 runs.addLast(counted(new Run(partition, numbered, records, next), 1));
@@ -61,25 +59,26 @@ final class Backlog {
         positions.put(partition, offset);
     }
 
-    /** The first record goes in, however large. */
-    Page deliver(int limit, int maxBytes) {
-        List<byte[]> page = new ArrayList<>(Math.min(limit, size));
+    /** Adds the oldest records to a page. The first goes in, however large. */
+    Delivery deliver(PageWriter page, int limit, int maxBytes) {
+        int records = 0;
         long through = 0;
-        long pageBytes = 0;
-        filling:
+        long room = maxBytes;
         for (Run run : runs) {
-            long number = run.firstNumber();
-            for (Entry record : run.records()) {
-                pageBytes += record.json().length + 1;
-                if (page.size() == limit || (pageBytes > maxBytes && !page.isEmpty())) {
-                    break filling;
-                }
-                page.add(record.json());
-                through = ++number;
+            Written written = run.records();
+            int count = Math.max(written.fitting(limit - records, room), records == 0 && !written.isEmpty() ? 1 : 0);
+            if (count > 0) {
+                written.addTo(page, count);
+                records += count;
+                room -= written.bytes(count);
+                through = run.firstNumber() + count;
+            }
+            if (count < written.size()) {
+                break;
             }
         }
         delivered = Math.max(delivered, through);
-        return new Page(page, through);
+        return new Delivery(records, through);
     }
 
     /** Drops the records of a page, and gives the offsets to commit. A number that came before gives none. */
@@ -92,16 +91,14 @@ final class Backlog {
                 && (runs.getFirst().firstNumber() < through
                         || runs.getFirst().records().isEmpty())) {
             Run run = counted(runs.removeFirst(), -1);
-            List<Entry> records = run.records();
+            Written records = run.records();
             if (records.isEmpty() || run.firstNumber() + records.size() <= through) {
                 offsets.put(run.partition(), run.next());
             } else {
                 int taken = (int) (through - run.firstNumber());
-                offsets.put(
-                        run.partition(),
-                        new OffsetAndMetadata(records.get(taken - 1).offset() + 1));
-                List<Entry> rest = List.copyOf(records.subList(taken, records.size()));
-                runs.addFirst(counted(new Run(run.partition(), through, rest, run.next()), 1));
+                offsets.put(run.partition(), new OffsetAndMetadata(records.offset(taken - 1) + 1));
+
+                runs.addFirst(counted(new Run(run.partition(), through, records.without(taken), run.next()), 1));
             }
         }
         return offsets;
@@ -149,10 +146,7 @@ final class Backlog {
 
     private Run counted(Run run, int sign) {
         size += sign * run.records().size();
-        bytes += (long) sign * RUN_BYTES;
-        for (Entry record : run.records()) {
-            bytes += (long) sign * record.json().length;
-        }
+        bytes += (long) sign * (RUN_BYTES + run.records().bytes(run.records().size()));
         return run;
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.groups;
 
 import com.google.common.base.Stopwatch;
 import dev.sluice.access.Caller;
+import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param page what a poll asks for; a leave has none, and its reply is empty
  */
-record Call(Caller caller, Token token, @Nullable PageRequest page, Stopwatch age, CompletableFuture<byte[]> reply) {
+record Call(Caller caller, Token token, @Nullable PageRequest page, Stopwatch age, CompletableFuture<Buffer> reply) {
 
     Call(Caller caller, Token token, @Nullable PageRequest page) {
         this(caller, token, page, Stopwatch.createStarted(), new CompletableFuture<>());
@@ -19,7 +20,7 @@ record Call(Caller caller, Token token, @Nullable PageRequest page, Stopwatch ag
 
     /** Says whether the client was still waiting. */
     boolean answerWithNothing(Token member) {
-        return reply.complete(page == null ? new byte[0] : Pages.empty(member));
+        return reply.complete(page == null ? Buffer.buffer() : Pages.empty(member));
     }
 
     boolean isOlderThan(Duration time) {

@@ -121,7 +121,7 @@ final class GroupReader implements ConsumerRebalanceListener, AutoCloseable {
         if (fetched.nextOffsets().isEmpty()) {
             return false;
         }
-        backlog.add(fetched, formats.newWriter());
+        backlog.add(fetched, formats::write);
         // Asked of any other partition, the consumer would send a request to find out.
         fetched.nextOffsets()
                 .keySet()

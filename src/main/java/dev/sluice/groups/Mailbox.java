@@ -2,6 +2,7 @@ package dev.sluice.groups;
 
 import com.google.common.base.Stopwatch;
 import dev.sluice.problem.Problem;
+import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -54,7 +55,7 @@ final class Mailbox {
         }
     }
 
-    void answer(byte[] body) {
+    void answer(Buffer body) {
         if (current != null) {
             replied(current.reply().complete(body));
         }

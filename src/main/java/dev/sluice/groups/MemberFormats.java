@@ -2,18 +2,19 @@ package dev.sluice.groups;
 
 import com.google.common.collect.Maps;
 import dev.sluice.record.Formats;
+import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.RecordWriter;
 import dev.sluice.record.TopicFormats;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The formats in which a member writes records, as its last poll asked. They are written as they are fetched. */
 final class MemberFormats {
     private final TopicFormats topicFormats;
+    private final RecordWriter writer = new RecordWriter();
     private Map<String, Formats> byTopic = Map.of();
     private @Nullable String keyFormat;
     private @Nullable String valueFormat;
@@ -34,9 +35,7 @@ final class MemberFormats {
         return changed;
     }
 
-    /** For one fetch: a writer keeps a buffer as large as its largest record. */
-    Function<ConsumerRecord<byte[], byte[]>, byte[]> newWriter() {
-        RecordWriter writer = RecordWriter.singles();
-        return record -> writer.render(record, byTopic.getOrDefault(record.topic(), Formats.AUTO));
+    void write(ConsumerRecord<byte[], byte[]> record, JsonBuffer json) {
+        writer.write(record, byTopic.getOrDefault(record.topic(), Formats.AUTO), json);
     }
 }

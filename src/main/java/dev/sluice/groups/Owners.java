@@ -5,8 +5,10 @@ import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.replicas.ReplicaCall;
 import dev.sluice.replicas.ReplicaClient;
+import dev.sluice.replicas.ReplicaReply;
 import dev.sluice.replicas.Replicas;
 import io.smallrye.mutiny.Uni;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
@@ -35,9 +37,9 @@ class Owners {
      * Answers here only if this replica is the owner or Kafka no longer lists the owner. Taking over from one that
      * lives but cannot be reached would acknowledge nothing, and repeat the same records for ever.
      */
-    Uni<byte[]> route(
-            Token token, RoutingContext request, Object body, Duration wait, Supplier<CompletableFuture<byte[]>> here) {
-        Uni<byte[]> local = Uni.createFrom().completionStage(here);
+    Uni<Buffer> route(
+            Token token, RoutingContext request, Object body, Duration wait, Supplier<CompletableFuture<Buffer>> here) {
+        Uni<Buffer> local = Uni.createFrom().completionStage(here);
         if (token.replica().isEmpty() || token.replica().equals(replicas.id())) {
             return local;
         }
@@ -51,14 +53,14 @@ class Owners {
         return forward(token.replica(), call, Stopwatch.createUnstarted(), local);
     }
 
-    private Uni<byte[]> forward(String owner, ReplicaCall call, Stopwatch failing, Uni<byte[]> local) {
+    private Uni<Buffer> forward(String owner, ReplicaCall call, Stopwatch failing, Uni<Buffer> local) {
         return Uni.createFrom()
                 .completionStage(() -> client.isRunning(owner))
                 .chain(running -> !running
                         ? local
                         : Uni.createFrom()
                                 .completionStage(() -> client.call(owner, call))
-                                .map(reply -> reply.bodyOrThrow().getBytes())
+                                .map(ReplicaReply::bodyOrThrow)
                                 .onFailure(failure -> isWorthRetrying(failure, failing))
                                 .recoverWithUni(() -> Uni.createFrom()
                                         .voidItem()

@@ -1,17 +1,15 @@
 package dev.sluice.groups;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.sluice.record.PageWriter;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.vertx.core.buffer.Buffer;
 import jakarta.inject.Singleton;
-import java.nio.ByteBuffer;
-import java.util.List;
+import java.util.Map;
 
 /** Writes the replies to polls. */
 @Singleton
 class Pages {
-    private static final byte[] START = "{\"records\":[".getBytes(UTF_8);
 
     private final Counter recordCount;
     private final Counter byteCount;
@@ -21,31 +19,20 @@ class Pages {
         this.byteCount = meters.counter("sluice.groups.bytes");
     }
 
-    byte[] of(Backlog.Page page, Token member) {
-        byte[] body = join(page.records(), member.acknowledging(page.through()));
-        recordCount.increment(page.records().size());
-        byteCount.increment(body.length);
+    Buffer of(Backlog backlog, int limit, int maxBytes, Token member) {
+        PageWriter page = new PageWriter();
+        Backlog.Delivery delivery = backlog.deliver(page, limit, maxBytes);
+        Buffer body = finish(page, member.acknowledging(delivery.through()));
+        recordCount.increment(delivery.records());
+        byteCount.increment(body.length());
         return body;
     }
 
-    static byte[] empty(Token member) {
-        return join(List.of(), member.acknowledging(0));
+    static Buffer empty(Token member) {
+        return finish(new PageWriter(), member.acknowledging(0));
     }
 
-    private static byte[] join(List<byte[]> records, Token token) {
-        byte[] end = ("],\"token\":\"" + token.encode() + "\"}").getBytes(UTF_8);
-        int commas = Math.max(0, records.size() - 1);
-        ByteBuffer body = ByteBuffer.allocate(START.length
-                + records.stream().mapToInt(record -> record.length).sum()
-                + commas
-                + end.length);
-        body.put(START);
-        for (byte[] record : records) {
-            if (body.position() > START.length) {
-                body.put((byte) ',');
-            }
-            body.put(record);
-        }
-        return body.put(end).array();
+    private static Buffer finish(PageWriter page, Token token) {
+        return page.finish(Map.of("token", token.encode()));
     }
 }

@@ -6,6 +6,9 @@ import dev.sluice.access.Permission;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import io.smallrye.mutiny.Uni;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.POST;
@@ -58,7 +61,7 @@ public class PollResource {
             content = @Content(schema = @Schema(type = SchemaType.OBJECT), example = """
                 {"records":[{"topic":"orders","partition":0,"offset":7,"timestamp":1700000000000,\
                 "key":"k","value":{"total":12},"headers":[]}],"token":"NWQ0..."}"""))
-    public Uni<byte[]> poll(
+    public Uni<Void> poll(
             @RestPath String group,
             @RestQuery @Nullable String keyFormat,
             @RestQuery @Nullable String valueFormat,
@@ -73,7 +76,14 @@ public class PollResource {
         Token token = body.tokenFor(names.joinable(group));
         PageRequest page = body.page();
         Caller caller = reader(token, request);
-        return owners.route(token, request, body, page.patience(), () -> askMember(new Call(caller, token, page)));
+        Context eventLoop = Vertx.currentContext();
+        return owners.route(token, request, body, page.patience(), () -> askMember(new Call(caller, token, page)))
+                .emitOn(send -> eventLoop.runOnContext(now -> send.run()))
+                // Quarkus REST would copy the page twice.
+                .invoke(reply -> request.response()
+                        .putHeader("Content-Type", MediaType.APPLICATION_JSON)
+                        .end(reply))
+                .replaceWithVoid();
     }
 
     @POST
@@ -95,7 +105,7 @@ public class PollResource {
                 .replaceWithVoid();
     }
 
-    private CompletableFuture<byte[]> askMember(Call call) {
+    private CompletableFuture<Buffer> askMember(Call call) {
         members.submit(call);
         return call.reply();
     }

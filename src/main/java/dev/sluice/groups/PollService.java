@@ -2,6 +2,7 @@ package dev.sluice.groups;
 
 import com.google.common.collect.Comparators;
 import dev.sluice.cluster.ClientSettings;
+import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +50,8 @@ final class PollService {
             awaitRecords(reader, call, request);
             return;
         }
-        byte[] page = services.pages().of(backlog.deliver(lastLimit, pageBytes), token);
-        if (page.length < LARGE_PAGE_BYTES) {
+        Buffer page = services.pages().of(backlog, lastLimit, pageBytes, token);
+        if (page.length() < LARGE_PAGE_BYTES) {
             reader.commitNow();
         } else {
             reader.commitWithoutDelay();
@@ -59,7 +60,12 @@ final class PollService {
     }
 
     private void awaitRecords(GroupReader reader, Call call, PageRequest request) {
-        reader.commitNow();
+        if (reader.unfetched() > 0) {
+            // The next records are on their way.
+            reader.commitWithoutDelay();
+        } else {
+            reader.commitNow();
+        }
         Duration patience = services.allowedWait().apply(request.patience());
         if (reader.isRebalancing()) {
             patience = Comparators.max(patience, mailbox.isKnownToClient() ? ClientSettings.PATIENCE : JOIN_PATIENCE);
@@ -70,6 +76,7 @@ final class PollService {
                 endCheck = new EndCheck(services.logs(), call, reader.assignment());
             }
             if (endCheck.allowsEmptyPage(reader)) {
+                reader.commitNow();
                 mailbox.answerWithNothing();
                 return;
             }

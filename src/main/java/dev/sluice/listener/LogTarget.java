@@ -37,7 +37,7 @@ class LogTarget implements ListenerTarget {
     @Override
     public void deliver(String consumer, List<ConsumerRecord<byte[], byte[]>> records) {
         for (ConsumerRecord<byte[], byte[]> record : records.subList(0, admit(records.size()))) {
-            String json = new String(RecordWriter.single(record, formats.of(record.topic())), UTF_8);
+            String json = new String(new RecordWriter().render(record, formats.of(record.topic())), UTF_8);
             LOG.infof("%s %s", consumer, CONTROLS.replaceFrom(Ascii.truncate(json, LONGEST_LINE, "..."), ' '));
         }
     }

@@ -7,7 +7,7 @@ import com.google.common.base.Throwables;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.sluice.record.Formats;
-import dev.sluice.record.RecordWriter;
+import dev.sluice.record.PageWriter;
 import dev.sluice.record.TopicFormats;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -76,9 +76,9 @@ final class Webhook implements ListenerTarget {
     private Buffer page(List<ConsumerRecord<byte[], byte[]>> records) {
         Map<String, Formats> byTopic = new HashMap<>();
         Function<String, Formats> lookUp = formats::of;
-        RecordWriter page = RecordWriter.page();
+        PageWriter page = new PageWriter();
         records.forEach(record -> page.add(record, byTopic.computeIfAbsent(record.topic(), lookUp)));
-        return Buffer.buffer(page.finish(Map.of()));
+        return page.finish(Map.of());
     }
 
     private Answer post(Buffer body) throws Outage {

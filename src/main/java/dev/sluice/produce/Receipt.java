@@ -11,6 +11,7 @@ import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.send.Batch;
 import dev.sluice.record.JsonBuffer;
+import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -133,18 +134,18 @@ final class Receipt {
         return requireNonNull(failure).with("written", written).with("writtenIndexes", which);
     }
 
-    byte[] toJson() {
+    Buffer toJson() {
         JsonBuffer json = new JsonBuffer(64 + 40 * entries.size())
                 .raw(COUNT)
                 .number(written)
                 .raw(',');
         if (keepsEveryOffset) {
-            return appendOffsets(json, CLOSE).raw('}').take();
+            return appendOffsets(json, CLOSE).raw('}').takeBuffer();
         }
         StringJoiner list = new StringJoiner(",", "\"ranges\":[", "]}");
         ranges.forEach((partition, range) -> list.add("{\"partition\":" + partition + ",\"firstOffset\":" + range.first
                 + ",\"lastOffset\":" + range.last + ",\"count\":" + range.count + "}"));
-        return json.raw(ascii(list.toString())).take();
+        return json.raw(ascii(list.toString())).takeBuffer();
     }
 
     /** Appends the {@code offsets} member, closing each record's object with the given text. */

@@ -4,7 +4,6 @@ import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.body.Body;
 import dev.sluice.produce.body.Decoder;
-import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.TopicFormats;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.vertx.core.Future;
@@ -119,10 +118,7 @@ public class WriteResource {
             boolean async = options.mode() == WriteOptions.Mode.ASYNC;
             response.setStatusCode(async ? 202 : 200)
                     .putHeader(io.vertx.core.http.HttpHeaders.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
-                    .end(
-                            async
-                                    ? Buffer.buffer("{\"count\":" + receipt.accepted() + "}")
-                                    : JsonBuffer.wrap(receipt.toJson()));
+                    .end(async ? Buffer.buffer("{\"count\":" + receipt.accepted() + "}") : receipt.toJson());
             return null;
         });
     }

@@ -1,12 +1,13 @@
 package dev.sluice.read;
 
 import dev.sluice.record.Formats;
+import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.RecordWriter;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
@@ -29,10 +30,10 @@ final class Arrival {
     }
 
     /** Rendered once for all the followers that share the formats. */
-    Function<ConsumerRecord<byte[], byte[]>, byte[]> json(Formats formats) {
+    BiConsumer<ConsumerRecord<byte[], byte[]>, JsonBuffer> json(Formats formats) {
         Map<ConsumerRecord<byte[], byte[]>, byte[]> known =
                 rendered.computeIfAbsent(formats, any -> new IdentityHashMap<>());
-        RecordWriter writer = RecordWriter.singles();
-        return record -> known.computeIfAbsent(record, any -> writer.render(record, formats));
+        RecordWriter writer = EventChunk.newWriter();
+        return (record, json) -> json.raw(known.computeIfAbsent(record, any -> writer.render(record, formats)));
     }
 }

@@ -3,9 +3,9 @@ package dev.sluice.read;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sluice.record.JsonBuffer;
-import dev.sluice.record.Lines;
+import dev.sluice.record.RecordWriter;
 import io.vertx.core.buffer.Buffer;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Server-sent events on their way to one tail. A record's event has the cursor behind it as its id. */
@@ -16,14 +16,21 @@ final class EventChunk implements Scan.Sink {
     private static final byte[] ID = "id: ".getBytes(US_ASCII);
     private static final byte[] DATA = "data: ".getBytes(US_ASCII);
 
-    private final Function<ConsumerRecord<byte[], byte[]>, byte[]> json;
+    private static final byte[] NEXT_DATA = "\ndata: ".getBytes(US_ASCII);
+
+    private final BiConsumer<ConsumerRecord<byte[], byte[]>, JsonBuffer> json;
     private final long capacity;
     private final JsonBuffer events = new JsonBuffer(1024);
     private boolean lacksId;
 
-    EventChunk(Function<ConsumerRecord<byte[], byte[]>, byte[]> json, long capacity) {
+    EventChunk(BiConsumer<ConsumerRecord<byte[], byte[]>, JsonBuffer> json, long capacity) {
         this.json = json;
         this.capacity = capacity;
+    }
+
+    /** A record that spans lines gets a data field for each, which the client joins again. */
+    static RecordWriter newWriter() {
+        return new RecordWriter(NEXT_DATA);
     }
 
     /** A comment, with an id that keeps the client's place while no record passes. */
@@ -38,16 +45,13 @@ final class EventChunk implements Scan.Sink {
     @Override
     public void add(ConsumerRecord<byte[], byte[]> record, Cursor cursor) {
         lacksId = cursor.width() > WIDEST_CURSOR_PER_EVENT;
-        if (!lacksId) {
-            events.raw(ID).raw(cursor.spell()).raw('\n');
+        if (lacksId) {
+            events.raw(DATA);
+        } else {
+            events.raw(ID).raw(cursor.spell()).raw(NEXT_DATA);
         }
-        byte[] data = json.apply(record);
-        // Only white space inside an embedded JSON value can break the line; the client joins the parts again.
-        for (int start = 0, end; start < data.length; start = end + 1) {
-            end = Lines.end(data, start);
-            events.raw(DATA).raw(data, start, end).raw('\n');
-        }
-        events.raw('\n');
+        json.accept(record, events);
+        events.raw('\n').raw('\n');
     }
 
     @Override
@@ -59,6 +63,6 @@ final class EventChunk implements Scan.Sink {
         if (lacksId) {
             events.raw(heartbeat(cursor).getBytes());
         }
-        return JsonBuffer.wrap(events.take());
+        return events.takeBuffer();
     }
 }

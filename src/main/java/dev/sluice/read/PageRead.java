@@ -1,6 +1,6 @@
 package dev.sluice.read;
 
-import dev.sluice.record.RecordWriter;
+import dev.sluice.record.PageWriter;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,7 +14,7 @@ final class PageRead implements Follower, Scan.Sink {
     private final Query query;
     private final int limit;
     private final long maxBytes;
-    private final RecordWriter page = RecordWriter.page();
+    private final PageWriter page = new PageWriter();
     private final CompletableFuture<Page> reply = new CompletableFuture<>();
     private final Map<Integer, Long> heads = new HashMap<>();
     private int records;

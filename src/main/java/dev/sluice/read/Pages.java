@@ -46,11 +46,11 @@ class Pages {
     }
 
     private Page readAhead(Page page, Query query, int limit) {
-        if (!page.scan().end() && page.json().length >= BACKLOG_PAGE_BYTES) {
+        if (!page.scan().end() && page.json().length() >= BACKLOG_PAGE_BYTES) {
             Cursor next = page.scan().cursor();
             ahead.put(
                     new Call(next.toString(), limit, query.formats()),
-                    new PageRead(reads, query.from(next), limit).start(0));
+                    new PageRead(reads, query.atOnceFrom(next), limit).start(0));
         }
         return page;
     }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cursor comes before the start and the partitions
  * @param partitions empty for all
+ * @param atOnce whether Sluice itself goes on from a page that it has just read
  */
 record Query(
         String topic,
@@ -16,9 +17,14 @@ record Query(
         Start start,
         Set<Integer> partitions,
         Formats formats,
-        RecordFilter filter) {
+        RecordFilter filter,
+        boolean atOnce) {
 
     Query from(Cursor next) {
-        return new Query(topic, next, start, partitions, formats, filter);
+        return new Query(topic, next, start, partitions, formats, filter, false);
+    }
+
+    Query atOnceFrom(Cursor next) {
+        return new Query(topic, next, start, partitions, formats, filter, true);
     }
 }

@@ -112,6 +112,7 @@ public class ReadResource {
                         .map(partition -> Parameters.integer("partition", partition, 0, 0, Integer.MAX_VALUE))
                         .collect(Collectors.toSet()),
                 chosen,
-                RecordFilter.of(given.get("key"), given.get("contains"), chosen));
+                RecordFilter.of(given.get("key"), given.get("contains"), chosen),
+                false);
     }
 }

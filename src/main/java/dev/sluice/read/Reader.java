@@ -2,14 +2,17 @@ package dev.sluice.read;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import dev.sluice.cluster.BoundedConsumer;
 import dev.sluice.cluster.ClientSettings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -27,10 +30,14 @@ import org.jspecify.annotations.Nullable;
 final class Reader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
 
+    private static final Duration RECENT = Duration.ofMillis(500);
+
     private final KafkaConsumer<byte[], byte[]> consumer;
     private Iterator<ConsumerRecord<byte[], byte[]>> fetched = Collections.emptyIterator();
     private Map<TopicPartition, OffsetAndMetadata> afterFetched = Map.of();
     private Map<TopicPartition, Long> ends = Map.of();
+    private Map<TopicPartition, Long> firsts = Map.of();
+    private final Stopwatch sinceFirsts = Stopwatch.createStarted();
     private @Nullable Cursor position;
 
     Reader(ClientSettings clients) {
@@ -42,6 +49,7 @@ final class Reader implements AutoCloseable {
         settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         // Each change of topic refreshes the metadata, no sooner than this after the last time.
         settings.put(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 2);
+
         consumer = new BoundedConsumer(settings);
     }
 
@@ -73,6 +81,21 @@ final class Reader implements AutoCloseable {
         consumer.pause(
                 Maps.filterEntries(until, end -> cursor.offset(end.getKey().partition()) > end.getValue())
                         .keySet());
+    }
+
+    /** Asks the broker where the partitions begin. */
+    Map<TopicPartition, Long> firsts(Collection<TopicPartition> partitions) {
+        firsts = consumer.beginningOffsets(partitions);
+        sinceFirsts.reset().start();
+        return firsts;
+    }
+
+    /** Of the partitions that it stands in. Asking for each page of a backlog would wait behind the fetch under way. */
+    Map<TopicPartition, Long> recentFirsts() {
+        Set<TopicPartition> partitions = ends.keySet();
+        return sinceFirsts.elapsed().compareTo(RECENT) < 0 && firsts.keySet().equals(partitions)
+                ? firsts
+                : firsts(partitions);
     }
 
     Map<TopicPartition, Long> ends() {

@@ -77,7 +77,8 @@ final class Scanner {
         Cursor cursor = given == null ? null : given.on(topic);
         List<TopicPartition> partitions = cursor == null ? partitionsOf(topic) : cursor.partitions();
         endsAreFresh = !goesOn || partitions.size() != reader.ends().size();
-        Map<TopicPartition, Long> firsts = reader.consumer().beginningOffsets(partitions);
+        Map<TopicPartition, Long> firsts =
+                !endsAreFresh && query.atOnce() ? reader.recentFirsts() : reader.firsts(partitions);
         Map<TopicPartition, Long> ends = endsAreFresh ? reader.consumer().endOffsets(partitions) : reader.ends();
         if (cursor == null) {
             cursor = Cursor.of(

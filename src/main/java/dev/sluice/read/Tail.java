@@ -47,7 +47,7 @@ final class Tail implements Follower {
 
     /** Completes when the tail is over. It fails, before anything is sent, where the same read of a page would. */
     static CompletableFuture<Void> open(Reads reads, Query query, EventStream events) {
-        EventChunk noRecords = new EventChunk(record -> new byte[0], 0);
+        EventChunk noRecords = new EventChunk((record, json) -> {}, 0);
         return reads.readers()
                 .scan(query, noRecords)
                 .thenCompose(start -> new Tail(reads, query, start.cursor(), events).follow(start));
@@ -117,9 +117,10 @@ final class Tail implements Follower {
         if (behind && unsent <= chunkSize() && !events.ended().isDone()) {
             state = State.READING;
             mustRead = false;
-            RecordWriter writer = RecordWriter.singles();
-            EventChunk chunk = new EventChunk(record -> writer.render(record, query.formats()), chunkSize());
-            var unused = reads.readers().scan(query.from(cursor), chunk).whenComplete((scan, failure) -> {
+            RecordWriter writer = EventChunk.newWriter();
+            EventChunk chunk =
+                    new EventChunk((record, json) -> writer.write(record, query.formats(), json), chunkSize());
+            var unused = reads.readers().scan(query.atOnceFrom(cursor), chunk).whenComplete((scan, failure) -> {
                 if (failure == null) {
                     read(scan, chunk);
                 } else {

@@ -2,10 +2,10 @@ package dev.sluice.read;
 
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
-import dev.sluice.record.JsonBuffer;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Startup;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.MediaType;
@@ -24,17 +24,18 @@ class UnsentPages {
         this.bytesRead = meters.counter("sluice.reads.bytes");
     }
 
-    void send(byte[] page, HttpServerResponse response) {
+    void send(Buffer page, HttpServerResponse response) {
+        int length = page.length();
         // A page that fits the socket's buffer is never held, so small reads go on working.
-        if (unsent.get() > limit && page.length > 16 * 1024) {
+        if (unsent.get() > limit && length > 16 * 1024) {
             throw new Problem(
                     ErrorCode.OVERLOADED,
                     "Pages that other clients have not taken fill " + limit + " bytes (sluice.reads.unsent-memory)");
         }
-        unsent.addAndGet(page.length);
-        bytesRead.increment(page.length);
+        unsent.addAndGet(length);
+        bytesRead.increment(length);
         response.putHeader("Content-Type", MediaType.APPLICATION_JSON)
-                .end(JsonBuffer.wrap(page))
-                .onComplete(over -> unsent.addAndGet(-page.length));
+                .end(page)
+                .onComplete(over -> unsent.addAndGet(-length));
     }
 }

@@ -3,7 +3,6 @@ package dev.sluice.record;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
 import com.google.common.primitives.Longs;
 import java.util.Base64;
 
@@ -12,7 +11,7 @@ public enum BasicFormat implements Format {
     AUTO {
         @Override
         public Shown show(byte[] stored) {
-            if (!Utf8.isWellFormed(stored)) {
+            if (!ByteScan.isUtf8(stored)) {
                 return BINARY.show(stored);
             }
             boolean structured =
@@ -105,7 +104,7 @@ public enum BasicFormat implements Format {
     }
 
     private static byte[] requireUtf8(byte[] stored) {
-        if (!Utf8.isWellFormed(stored)) {
+        if (!ByteScan.isUtf8(stored)) {
             throw new Misfit("is not UTF-8");
         }
         return stored;

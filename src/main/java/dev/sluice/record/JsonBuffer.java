@@ -5,14 +5,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.vertx.core.buffer.Buffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/** JSON as it grows, in UTF-8. Records are mostly bytes to copy, which a generator takes only as characters. */
+/**
+ * JSON as it grows, in UTF-8. Records are mostly bytes to copy, which a generator takes only as characters. A long text
+ * is kept in pieces: the collector handles arrays of megabytes badly. Arrays that are written must not change later.
+ */
 public final class JsonBuffer {
+    private static final int PIECE_BYTES = 64 * 1024;
+    private static final int WORTH_SHARING_BYTES = 16 * 1024;
     private static final int LONGEST_NUMBER = 20;
+    private static final byte[][] ESCAPES = IntStream.rangeClosed(0, '\\')
+            .mapToObj(character -> JsonStringEncoder.getInstance().quoteAsUTF8(Character.toString(character)))
+            .toArray(byte[][]::new);
 
+    private final List<ByteBuf> pieces = new ArrayList<>();
+    private int inPieces;
     private byte[] bytes;
     private int size;
 
@@ -35,9 +49,14 @@ public final class JsonBuffer {
     }
 
     public JsonBuffer raw(byte[] json, int from, int to) {
-        makeRoom(to - from);
-        System.arraycopy(json, from, bytes, size, to - from);
-        size += to - from;
+        if (to - from >= WORTH_SHARING_BYTES) {
+            endPiece();
+            addPiece(Unpooled.wrappedBuffer(json, from, to - from));
+        } else {
+            makeRoom(to - from);
+            System.arraycopy(json, from, bytes, size, to - from);
+            size += to - from;
+        }
         return this;
     }
 
@@ -49,9 +68,12 @@ public final class JsonBuffer {
 
     /** Takes valid UTF-8. */
     JsonBuffer string(byte[] text) {
-        boolean plain = JsonSyntax.plainText(text, 0) == text.length;
-        return raw('"').raw(plain ? text : JsonStringEncoder.getInstance().quoteAsUTF8(new String(text, UTF_8)))
-                .raw('"');
+        raw('"');
+        int start = 0;
+        for (int end; (end = ByteScan.plainTextEnd(text, start)) < text.length; start = end + 1) {
+            raw(text, start, end).raw(ESCAPES[text[end]]);
+        }
+        return raw(text, start, text.length).raw('"');
     }
 
     JsonBuffer string(String text) {
@@ -59,25 +81,52 @@ public final class JsonBuffer {
     }
 
     public int size() {
-        return size;
+        return inPieces + size;
     }
 
     /** Gives what was written, and starts again. */
     public byte[] take() {
+        if (!pieces.isEmpty()) {
+            return takeBuffer().getBytes();
+        }
         byte[] written = Arrays.copyOf(bytes, size);
         size = 0;
         return written;
     }
 
-    /** Wraps finished JSON for sending. */
-    @SuppressWarnings("deprecation") // The only way to hand Vert.x 4 an array without copying it.
-    public static Buffer wrap(byte[] json) {
-        return Buffer.buffer(Unpooled.wrappedBuffer(json));
+    /** Gives what was written for sending, and starts again. */
+    @SuppressWarnings("deprecation") // The only way to hand Vert.x 4 arrays without copying them.
+    public Buffer takeBuffer() {
+        endPiece();
+        ByteBuf whole = Unpooled.wrappedBuffer(pieces.toArray(ByteBuf[]::new));
+        pieces.clear();
+        inPieces = 0;
+        return Buffer.buffer(whole);
     }
 
     private void makeRoom(int more) {
         if (bytes.length - size < more) {
-            bytes = Arrays.copyOf(bytes, Math.max(size + more + LONGEST_NUMBER, 2 * bytes.length));
+            grow(more);
         }
+    }
+
+    private void grow(int more) {
+        if (bytes.length >= PIECE_BYTES) {
+            endPiece();
+        } else {
+            bytes = Arrays.copyOf(bytes, Math.max(size + more, 4 * bytes.length));
+        }
+    }
+
+    private void endPiece() {
+        if (size > 0) {
+            addPiece(Unpooled.wrappedBuffer(Arrays.copyOf(bytes, size)));
+            size = 0;
+        }
+    }
+
+    private void addPiece(ByteBuf piece) {
+        pieces.add(piece);
+        inPieces += piece.readableBytes();
     }
 }

@@ -48,20 +48,11 @@ final class JsonSyntax {
         }
         int next = start + 1;
         while (next >= 0) {
-            next = plainText(json, next);
+            next = ByteScan.plainTextEnd(json, next);
             if (at(json, next) == '"') {
                 return next + 1;
             }
             next = at(json, next) == '\\' ? escape(json, next + 1) : ~next;
-        }
-        return next;
-    }
-
-    /** Up to a quote, a backslash or a control character. Never fails. */
-    static int plainText(byte[] json, int start) {
-        int next = start;
-        while (next < json.length && json[next] != '"' && json[next] != '\\' && (json[next] & 0xE0) != 0) {
-            next++;
         }
         return next;
     }

@@ -3,9 +3,7 @@ package dev.sluice.record;
 import static dev.sluice.record.JsonBuffer.ascii;
 
 import com.google.common.base.Joiner;
-import com.google.common.base.Utf8;
 import java.util.Base64;
-import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -15,91 +13,74 @@ import org.jspecify.annotations.Nullable;
  * fit its format is written as base64, with an {@code error}. Not thread-safe.
  */
 public final class RecordWriter {
-    private static final byte[] PAGE = ascii("{\"records\":[");
-    private static final byte[] OFFSET = ascii(",\"offset\":");
     private static final byte[] TIMESTAMP = ascii(",\"timestamp\":");
     private static final byte[] KEY = ascii(",\"key\":");
+    private static final byte[] NO_KEY = ascii(",\"key\":null,\"value\":");
     private static final byte[] KEY_IN_BASE64 = ascii(",\"keyEncoding\":\"base64\"");
     private static final byte[] VALUE = ascii(",\"value\":");
     private static final byte[] VALUE_IN_BASE64 = ascii(",\"valueEncoding\":\"base64\"");
     private static final byte[] HEADERS = ascii(",\"headers\":[");
+    private static final byte[] NO_HEADERS = ascii(",\"headers\":[]");
     private static final byte[] HEADER = ascii("{\"key\":");
     private static final byte[] HEADER_IN_BASE64 = ascii(",\"encoding\":\"base64\"");
     private static final byte[] ERROR = ascii(",\"error\":");
     private static final byte[] NULL = ascii("null");
 
-    private final JsonBuffer json = new JsonBuffer(1024);
+    private final JsonBuffer scratch = new JsonBuffer(128);
+    private final byte @Nullable [] lineBreak;
+
+    // Records come in runs that share a partition, and often a millisecond.
     private String topic = "";
+    private int partition;
     private byte[] opening = {};
+    private long timestamp = Long.MIN_VALUE;
+    private byte[] timestampMember = {};
 
-    private RecordWriter() {}
-
-    /** Starts {@code {"records":[...]}}; {@link #finish} ends it. */
-    public static RecordWriter page() {
-        RecordWriter writer = new RecordWriter();
-        writer.json.raw(PAGE);
-        return writer;
+    public RecordWriter() {
+        this(null);
     }
 
-    /** For {@link #render}. */
-    public static RecordWriter singles() {
-        return new RecordWriter();
-    }
-
-    public static byte[] single(ConsumerRecord<byte[], byte[]> record, Formats formats) {
-        return singles().render(record, formats);
+    /** @param lineBreak stands for each line feed and carriage return, which only white space in embedded JSON can hold */
+    public RecordWriter(byte @Nullable [] lineBreak) {
+        this.lineBreak = lineBreak;
     }
 
     /** One record by itself. */
     public byte[] render(ConsumerRecord<byte[], byte[]> record, Formats formats) {
-        write(record, formats);
-        return json.take();
+        prepareFor(record);
+        writePrepared(record, formats, scratch);
+        return scratch.take();
     }
 
-    public void add(ConsumerRecord<byte[], byte[]> record, Formats formats) {
-        if (json.size() > PAGE.length) {
-            json.raw(',');
-        }
-        write(record, formats);
+    public void write(ConsumerRecord<byte[], byte[]> record, Formats formats, JsonBuffer json) {
+        prepareFor(record);
+        writePrepared(record, formats, json);
     }
 
-    /** The bytes written so far. */
-    public int size() {
-        return json.size();
-    }
-
-    /** Ends a page, with further members after {@code records}: strings, numbers and booleans. */
-    public byte[] finish(Map<String, ?> members) {
-        json.raw(']');
-        members.forEach((name, value) -> {
-            json.raw(',').string(name).raw(':');
-            if (value instanceof String text) {
-                json.string(text);
-            } else {
-                json.raw(ascii(String.valueOf(value)));
-            }
-        });
-        return json.raw('}').take();
-    }
-
-    private void write(ConsumerRecord<byte[], byte[]> record, Formats formats) {
-        if (!topic.equals(record.topic())) {
+    private void prepareFor(ConsumerRecord<byte[], byte[]> record) {
+        if (partition != record.partition() || !topic.equals(record.topic())) {
             topic = record.topic();
-            opening = ascii("{\"topic\":\"" + topic + "\",\"partition\":");
+            partition = record.partition();
+            opening = ascii("{\"topic\":\"" + topic + "\",\"partition\":" + partition + ",\"offset\":");
         }
-        json.raw(opening)
-                .number(record.partition())
-                .raw(OFFSET)
-                .number(record.offset())
-                .raw(TIMESTAMP);
-        if (record.timestamp() < 0) {
-            json.raw(NULL);
+        if (timestamp != record.timestamp()) {
+            timestamp = record.timestamp();
+            scratch.raw(TIMESTAMP);
+            timestampMember = (timestamp < 0 ? scratch.raw(NULL) : scratch.number(timestamp)).take();
+        }
+    }
+
+    private void writePrepared(ConsumerRecord<byte[], byte[]> record, Formats formats, JsonBuffer json) {
+        json.raw(opening).number(record.offset()).raw(timestampMember);
+        String keyError = null;
+        if (record.key() == null) {
+            json.raw(NO_KEY);
         } else {
-            json.number(record.timestamp());
+            keyError = write(Side.KEY, record.key(), formats.key(), json.raw(KEY));
+            json.raw(VALUE);
         }
-        String keyError = write(Side.KEY, record.key(), formats.key());
-        String valueError = write(Side.VALUE, record.value(), formats.value());
-        writeHeaders(record.headers().toArray());
+        String valueError = write(Side.VALUE, record.value(), formats.value(), json);
+        writeHeaders(record.headers().toArray(), json);
         if (keyError != null || valueError != null) {
             json.raw(ERROR).string(Joiner.on(". ").skipNulls().join(keyError, valueError));
         }
@@ -107,19 +88,47 @@ public final class RecordWriter {
     }
 
     /** Returns why the bytes do not fit the format, if they do not. */
-    private @Nullable String write(Side side, byte @Nullable [] stored, Format format) {
-        json.raw(side == Side.KEY ? KEY : VALUE);
+    private @Nullable String write(Side side, byte @Nullable [] stored, Format format, JsonBuffer json) {
         byte[] base64Mark = side == Side.KEY ? KEY_IN_BASE64 : VALUE_IN_BASE64;
         try {
-            write(stored, format, base64Mark);
+            write(stored, format, base64Mark, json);
             return null;
         } catch (Misfit misfit) {
-            write(stored, BasicFormat.BINARY, base64Mark);
+            write(stored, BasicFormat.BINARY, base64Mark, json);
             return misfit.describe(side);
         }
     }
 
-    private void writeHeaders(Header[] headers) {
+    private void write(byte @Nullable [] stored, Format format, byte[] base64Mark, JsonBuffer json) {
+        if (stored == null) {
+            json.raw(NULL);
+            return;
+        }
+        Format.Shown shown = format.show(stored);
+        switch (shown.kind()) {
+            case TEXT -> json.string(shown.bytes());
+            case JSON -> embed(shown.bytes(), json);
+            case BASE64 ->
+                json.raw('"')
+                        .raw(Base64.getEncoder().encode(shown.bytes()))
+                        .raw('"')
+                        .raw(base64Mark);
+        }
+    }
+
+    private void embed(byte[] value, JsonBuffer json) {
+        int start = 0;
+        for (int end; lineBreak != null && (end = ByteScan.lineEnd(value, start)) < value.length; start = end + 1) {
+            json.raw(value, start, end).raw(lineBreak);
+        }
+        json.raw(value, start, value.length);
+    }
+
+    private void writeHeaders(Header[] headers, JsonBuffer json) {
+        if (headers.length == 0) {
+            json.raw(NO_HEADERS);
+            return;
+        }
         json.raw(HEADERS);
         for (int index = 0; index < headers.length; index++) {
             if (index > 0) {
@@ -129,27 +138,11 @@ public final class RecordWriter {
             byte[] value = headers[index].value();
             write(
                     value,
-                    value != null && Utf8.isWellFormed(value) ? BasicFormat.STRING : BasicFormat.BINARY,
-                    HEADER_IN_BASE64);
+                    value != null && ByteScan.isUtf8(value) ? BasicFormat.STRING : BasicFormat.BINARY,
+                    HEADER_IN_BASE64,
+                    json);
             json.raw('}');
         }
         json.raw(']');
-    }
-
-    private void write(byte @Nullable [] stored, Format format, byte[] base64Mark) {
-        if (stored == null) {
-            json.raw(NULL);
-            return;
-        }
-        Format.Shown shown = format.show(stored);
-        switch (shown.kind()) {
-            case TEXT -> json.string(shown.bytes());
-            case JSON -> json.raw(shown.bytes());
-            case BASE64 ->
-                json.raw('"')
-                        .raw(Base64.getEncoder().encode(shown.bytes()))
-                        .raw('"')
-                        .raw(base64Mark);
-        }
     }
 }

@@ -49,7 +49,7 @@ record Spelling(byte[] body, int start, int end) {
     }
 
     private boolean hasNoEscapes() {
-        return JsonSyntax.plainText(body, start + 1) == end - 1;
+        return ByteScan.plainTextEnd(body, start + 1) == end - 1;
     }
 
     private static byte[] utf8(String text) {

@@ -3,6 +3,7 @@ package dev.sluice.groups;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import dev.sluice.record.PageWriter;
 import dev.sluice.testing.Kafka;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,12 +32,12 @@ class BacklogTest {
     @ValueSource(ints = {1, 2, 3, 4, 5})
     void tokensInAnyOrderAcknowledgeJustTheirOwnRecords(int seed) {
         Random random = new Random(seed);
-        deliver(1);
+        deliver(1, 1);
         for (int step = 0; step < 3_000; step++) {
             int partition = random.nextInt(3);
             switch (random.nextInt(10)) {
                 case 0, 1, 2 -> fetch(partition, random.nextInt(5), random.nextInt(2));
-                case 3, 4, 5 -> deliver(1 + random.nextInt(8));
+                case 3, 4, 5 -> deliver(1 + random.nextInt(8), random.nextInt(100));
                 case 6 -> moveAway(partition);
                 default -> acknowledge(pages.get(Math.max(0, pages.size() - 1 - random.nextInt(4))));
             }
@@ -55,19 +56,24 @@ class BacklogTest {
         backlog.add(
                 new ConsumerRecords<>(
                         Map.of(place, records), Map.of(place, new OffsetAndMetadata(fetchedTo[partition]))),
-                BacklogTest::json);
+                (record, buffer) -> buffer.raw(Kafka.bytes(json(record))));
         kept.addAll(records);
     }
 
-    private void deliver(int limit) {
-        List<ConsumerRecord<byte[], byte[]>> oldest = kept.stream().limit(limit).toList();
-        Backlog.Page page = backlog.deliver(limit, Integer.MAX_VALUE);
-        assertThat(page.records()).containsExactlyElementsOf(Lists.transform(oldest, BacklogTest::json));
-        pages.add(new Page(page.through(), oldest));
+    private void deliver(int limit, int maxBytes) {
+        int fitting = Math.max(1, Math.min(limit, maxBytes / "0@00000,".length()));
+        List<ConsumerRecord<byte[], byte[]>> oldest =
+                kept.stream().limit(fitting).toList();
+        PageWriter page = new PageWriter();
+        Backlog.Delivery delivery = backlog.deliver(page, limit, maxBytes);
+        assertThat(page.finish(Map.of()))
+                .hasToString("{\"records\":[" + String.join(",", Lists.transform(oldest, BacklogTest::json)) + "]}");
+        assertThat(delivery.records()).isEqualTo(oldest.size());
+        pages.add(new Page(delivery.through(), oldest));
     }
 
-    private static byte[] json(ConsumerRecord<byte[], byte[]> record) {
-        return Kafka.bytes(record.partition() + "@" + record.offset());
+    private static String json(ConsumerRecord<byte[], byte[]> record) {
+        return "%d@%05d".formatted(record.partition(), record.offset());
     }
 
     private void moveAway(int partition) {

@@ -2,9 +2,9 @@ package dev.sluice.produce.body;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
 import com.google.common.primitives.Bytes;
 import dev.sluice.problem.Problem;
+import dev.sluice.record.ByteScan;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
@@ -41,7 +41,7 @@ final class BodyText {
 
     /** A whole line or body from {@link #toUtf8}, without a byte order mark. */
     byte[] checked(byte[] utf8) {
-        if (!Utf8.isWellFormed(utf8)) {
+        if (!ByteScan.isUtf8(utf8)) {
             throw Problem.invalidRequest("The text is not valid " + charset
                     + "; name its charset in the Content-Type, as in \"; charset=windows-1252\"");
         }

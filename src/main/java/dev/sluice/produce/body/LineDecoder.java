@@ -2,7 +2,7 @@ package dev.sluice.produce.body;
 
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
-import dev.sluice.record.Lines;
+import dev.sluice.record.ByteScan;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.function.Function;
@@ -36,7 +36,7 @@ final class LineDecoder implements Decoder {
 
     private void split(byte[] utf8, boolean last, RecordSink sink) {
         int start = 0;
-        for (int end = Lines.end(utf8, 0); end < utf8.length; end = Lines.end(utf8, start)) {
+        for (int end = ByteScan.lineEnd(utf8, 0); end < utf8.length; end = ByteScan.lineEnd(utf8, start)) {
             boolean completesCrLf = afterCarriageReturn && end == start && utf8[end] == '\n';
             if (!completesCrLf) {
                 finishLine(utf8, start, end, sink);

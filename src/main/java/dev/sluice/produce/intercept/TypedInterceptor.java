@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.google.common.base.Preconditions;
-import com.google.common.base.Utf8;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
+import dev.sluice.record.ByteScan;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
@@ -57,7 +57,7 @@ record TypedInterceptor(ProducerInterceptor<Object, Object> delegate, boolean te
         if (bytes == null || !asText) {
             return bytes;
         }
-        Preconditions.checkArgument(Utf8.isWellFormed(bytes), "it takes text, and the record is not UTF-8");
+        Preconditions.checkArgument(ByteScan.isUtf8(bytes), "it takes text, and the record is not UTF-8");
         return new String(bytes, UTF_8);
     }
 

@@ -2,12 +2,12 @@ package dev.sluice.produce.partition;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
 import com.google.common.primitives.Longs;
 import dev.sluice.cluster.TopicInfo;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.record.BasicFormat;
+import dev.sluice.record.ByteScan;
 import dev.sluice.record.Format;
 import dev.sluice.record.Formats;
 import org.apache.kafka.clients.producer.Partitioner;
@@ -52,6 +52,6 @@ public record Placement(Partitioner partitioner, Sees sees) {
         if (format == BasicFormat.LONG && stored.length == Long.BYTES) {
             return Longs.fromByteArray(stored);
         }
-        return Utf8.isWellFormed(stored) ? new String(stored, UTF_8) : stored;
+        return ByteScan.isUtf8(stored) ? new String(stored, UTF_8) : stored;
     }
 }
