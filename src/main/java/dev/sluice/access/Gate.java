@@ -57,10 +57,13 @@ class Gate {
     }
 
     void register(@Observes Filters filters) {
-        filters.register(this::filter, SecurityHandlerPriorities.AUTHENTICATION - 1);
+        // Behind Quarkus's own filter of this priority.
+        filters.register(this::filter, SecurityHandlerPriorities.AUTHENTICATION);
     }
 
     private void filter(RoutingContext request) {
+        // Refusals are answered here. While this handler is set, Quarkus REST builds a router anew for each request.
+        request.remove(QuarkusHttpUser.AUTH_FAILURE_HANDLER);
         if (isPublic(request)) {
             request.next();
         } else if (exposure.mode() == AccessConfig.Mode.NONE) {

@@ -2,7 +2,12 @@ package dev.sluice.produce.send;
 
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.operators.multi.MultiOnItemInvoke;
+import io.vertx.core.Vertx;
 import jakarta.enterprise.context.ApplicationScoped;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.eclipse.microprofile.reactive.messaging.Acknowledgment;
 import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Emitter;
@@ -22,9 +27,12 @@ public class BatchChannel {
 
     private final Emitter<Shipment> emitter;
 
-    record Shipment(Batch batch, Outlet outlet) {
+    /** What each event loop has for each outlet since its last turn. */
+    private final ThreadLocal<Map<Outlet, List<Batch>>> gathered = ThreadLocal.withInitial(HashMap::new);
+
+    record Shipment(List<Batch> batches, Outlet outlet) {
         void send() {
-            outlet.send(batch);
+            outlet.send(batches);
         }
     }
 
@@ -33,9 +41,30 @@ public class BatchChannel {
         this.emitter = emitter;
     }
 
-    /** Takes a batch that is not empty. Batches that one event loop sends to one outlet stay in order. */
+    /**
+     * Takes a batch that is not empty, on an event loop. It leaves with the others that the loop is reading just now, since
+     * waking the sending thread costs more than a small batch. Those of one loop for one outlet stay in order.
+     */
     public void send(Batch batch, Outlet outlet) {
-        emitter.send(Message.of(new Shipment(batch, outlet)));
+        Map<Outlet, List<Batch>> waiting = gathered.get();
+        if (waiting.isEmpty()) {
+            Vertx.currentContext().runOnContext(afterReading -> ship(waiting));
+        }
+        waiting.computeIfAbsent(outlet, any -> new ArrayList<>()).add(batch);
+    }
+
+    private void ship(Map<Outlet, List<Batch>> waiting) {
+        Map<Outlet, List<Batch>> leaving = Map.copyOf(waiting);
+        waiting.clear();
+        leaving.forEach((outlet, batches) -> emit(new Shipment(batches, outlet)));
+    }
+
+    private void emit(Shipment shipment) {
+        try {
+            emitter.send(Message.of(shipment));
+        } catch (RuntimeException closed) {
+            shipment.batches().forEach(batch -> batch.refuse(Outlet.closed()));
+        }
     }
 
     @Incoming(BATCHES)

@@ -6,6 +6,7 @@ import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -42,12 +43,16 @@ public final class Outlet {
         return topics.learn(topic);
     }
 
-    void send(Batch batch) {
+    void send(List<Batch> batches) {
         try {
-            sendingThread.execute(() -> sendNow(batch));
-        } catch (RejectedExecutionException closed) {
-            batch.refuse(new Problem(ErrorCode.SHUTTING_DOWN, "The producer is closed"));
+            sendingThread.execute(() -> batches.forEach(this::sendNow));
+        } catch (RejectedExecutionException stopped) {
+            batches.forEach(batch -> batch.refuse(closed()));
         }
+    }
+
+    static Problem closed() {
+        return new Problem(ErrorCode.SHUTTING_DOWN, "The producer is closed");
     }
 
     /** A topic that has just made this thread wait in vain is not given the chance again for a while. */
