@@ -1,6 +1,7 @@
 package dev.sluice.benchmark;
 
 import com.google.common.base.Preconditions;
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
@@ -48,6 +49,20 @@ final class Contest {
         this.options = options;
         this.title = title;
         this.unit = unit;
+    }
+
+    /** A contender that is run again and again for so long before its first run counts, for the JIT's sake. */
+    static Callable<Trial> warmed(Duration warmUp, Callable<Trial> contender) {
+        Stopwatch warming = Stopwatch.createUnstarted();
+        return () -> {
+            if (!warming.isRunning()) {
+                warming.start();
+            }
+            while (warming.elapsed().compareTo(warmUp) < 0) {
+                contender.call();
+            }
+            return contender.call();
+        };
     }
 
     /** Ratios compare the first contender with each of the others. */

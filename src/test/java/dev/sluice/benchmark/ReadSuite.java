@@ -2,18 +2,12 @@ package dev.sluice.benchmark;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
-import com.sun.net.httpserver.HttpServer;
 import dev.sluice.testing.Api;
 import dev.sluice.testing.Kafka;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Every way of consuming one topic from its start, against the peer and a plain consumer. */
@@ -21,6 +15,7 @@ final class ReadSuite {
     private static final String JSON = "application/json";
     private static final String V2 = "application/vnd.kafka.v2+json";
     private static final int PAGE = 10_000;
+    private static final Duration WARM_UP = Duration.ofSeconds(8);
 
     private final Bench bench;
     private final String topic;
@@ -35,18 +30,23 @@ final class ReadSuite {
 
     static void run(Bench bench) throws Exception {
         ReadSuite suite = new ReadSuite(bench, bench.options().scaled(3_000_000));
-        try (Gateway gateway = new Gateway(bench, Map.of())) {
+        try (Gateway gateway = new Gateway(bench, Map.of());
+                Receiver webhook = new Receiver(bench)) {
             URI base = gateway.api().base();
             Contest contest = new Contest(bench.options(), "Reading " + suite.records + " records", "records")
                     .expecting((long) suite.records)
-                    .add("Plain KafkaConsumer", warmed(suite::plainConsumer))
-                    .add("Sluice, cursor", warmed(() -> suite.cursor(base, "limit=" + PAGE)))
-                    .add("Sluice, cursor, 500 a page", () -> suite.cursor(base, "limit=500"))
+                    .add("Plain KafkaConsumer", Contest.warmed(WARM_UP, suite::plainConsumer))
+                    .add("Sluice, cursor", Contest.warmed(WARM_UP, () -> suite.cursor(base, "limit=" + PAGE)))
+                    .add("Sluice, cursor, 500 a page", Contest.warmed(WARM_UP, () -> suite.cursor(base, "limit=500")))
                     .add("Sluice, search that finds nothing", () -> suite.search(gateway.api()))
-                    .add("Sluice, group poll", warmed(() -> suite.poll(base)))
-                    .add("Sluice, live tail", warmed(() -> suite.tail(base)))
-                    .add("Sluice, webhook from a cold start", suite::webhook);
-            bench.options().peer().ifPresent(peer -> contest.add("Peer, poll", warmed(() -> suite.peerPoll(peer))));
+                    .add("Sluice, group poll", Contest.warmed(WARM_UP, () -> suite.poll(base)))
+                    .add("Sluice, live tail", Contest.warmed(WARM_UP, () -> suite.tail(base)))
+                    .add(
+                            "Sluice, webhook",
+                            Contest.warmed(WARM_UP.multipliedBy(3), () -> webhook.receive(suite.records)));
+            bench.options()
+                    .peer()
+                    .ifPresent(peer -> contest.add("Peer, poll", Contest.warmed(WARM_UP, () -> suite.peerPoll(peer))));
             contest.run();
         }
         bench.deleteTopics(suite.topic);
@@ -60,16 +60,6 @@ final class ReadSuite {
                 + suite.tail(base).amount();
         bench.deleteTopics(suite.topic);
         return read;
-    }
-
-    private static Callable<Contest.Trial> warmed(Callable<Contest.Trial> contender) {
-        AtomicBoolean warm = new AtomicBoolean();
-        return () -> {
-            if (!warm.getAndSet(true)) {
-                contender.call();
-            }
-            return contender.call();
-        };
     }
 
     private Contest.Trial trial(Stopwatch clock, long counted) {
@@ -105,12 +95,14 @@ final class ReadSuite {
         return trial(clock, scanned);
     }
 
+    /** Timed, as the peer is, from when the group has been joined. */
     private Contest.Trial poll(URI base) throws IOException {
         RecordTally tally = new RecordTally();
         URI group = base.resolve("/api/groups/" + Kafka.uniqueName("group") + "/");
         String request = "{\"topics\":[\"" + topic + "\"],\"limit\":" + PAGE;
+        String join = "{\"topics\":[\"" + topic + "\"],\"limit\":1,\"wait\":30000}";
+        String token = RecordTally.member(tally.call(group.resolve("poll"), JSON, join), "token");
         Stopwatch clock = Stopwatch.createStarted();
-        String token = RecordTally.member(tally.call(group.resolve("poll"), JSON, request + "}"), "token");
         while (tally.records() < records) {
             token = RecordTally.member(
                     tally.call(group.resolve("poll"), JSON, request + ",\"token\":\"" + token + "\"}"), "token");
@@ -125,34 +117,6 @@ final class ReadSuite {
         Stopwatch clock = Stopwatch.createStarted();
         tally.call(base.resolve("/api/topics/" + topic + "/records"), "text/event-stream", null, records);
         return trial(clock, tally.records());
-    }
-
-    /** A listener starts with its service, so this is timed from the first delivery and includes the JIT's warm-up. */
-    private Contest.Trial webhook() throws IOException {
-        RecordTally tally = new RecordTally();
-        Stopwatch clock = Stopwatch.createUnstarted();
-        CompletableFuture<Contest.Trial> done = new CompletableFuture<>();
-        System.setProperty("sun.net.httpserver.nodelay", "true");
-        HttpServer endpoint = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        endpoint.createContext("/", exchange -> {
-            if (!clock.isRunning()) {
-                clock.start();
-            }
-            tally.drain(exchange.getRequestBody(), Long.MAX_VALUE);
-            exchange.sendResponseHeaders(204, -1);
-            exchange.close();
-            if (tally.records() >= records) {
-                done.complete(trial(clock, tally.records()));
-            }
-        });
-        endpoint.start();
-        String target = "http://127.0.0.1:" + endpoint.getAddress().getPort() + "/";
-        try (Gateway pushing =
-                new Gateway(bench, Map.of("sluice.listener.topics", topic, "sluice.listener.target", target))) {
-            return done.orTimeout(5, TimeUnit.MINUTES).join();
-        } finally {
-            endpoint.stop(0);
-        }
     }
 
     /** The consumer calls of the Kafka REST v2 API, timed from the first records. */

@@ -10,7 +10,10 @@ import java.net.URI;
 
 /** Counts the records in a stream of JSON by their offset fields, so that no contender pays for a parser here. */
 final class RecordTally {
-    private static final String FIELD = "\"offset\":";
+    /** Its first letter is rare, which makes the search quick. */
+    private static final String FIELD = "ffset\":";
+
+    private static final int KEPT = 1024;
 
     private final byte[] buffer = new byte[256 * 1024];
     private long records;
@@ -21,17 +24,18 @@ final class RecordTally {
 
     /** Reads to the end, or until the tally has reached the limit. Gives the last kilobyte. */
     String drain(InputStream body, long limit) throws IOException {
-        String last = "";
-        for (int length; records < limit && (length = body.read(buffer)) >= 0; ) {
-            String text = last + new String(buffer, 0, length, ISO_8859_1);
-            for (int at = text.indexOf(FIELD, last.length() - FIELD.length() + 1);
+        int kept = 0;
+        for (int length; records < limit && (length = body.read(buffer, kept, buffer.length - kept)) >= 0; ) {
+            String text = new String(buffer, 0, kept + length, ISO_8859_1);
+            for (int at = text.indexOf(FIELD, kept - FIELD.length() + 1);
                     at >= 0;
-                    at = text.indexOf(FIELD, at + 1)) {
+                    at = text.indexOf(FIELD, at + FIELD.length())) {
                 records++;
             }
-            last = text.substring(Math.max(0, text.length() - 1024));
+            kept = Math.min(KEPT, text.length());
+            System.arraycopy(buffer, text.length() - kept, buffer, 0, kept);
         }
-        return last;
+        return new String(buffer, 0, kept, ISO_8859_1);
     }
 
     /** Counts one call's answer. A null body makes it a GET. */

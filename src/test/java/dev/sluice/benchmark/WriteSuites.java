@@ -18,7 +18,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Writes over HTTP, against the peer and a plain producer. */
 final class WriteSuites {
-    private static final Duration WARM_UP = Duration.ofSeconds(15);
+    private static final Duration WARM_UP = Duration.ofSeconds(30);
     private static final String V2_JSON = "application/vnd.kafka.json.v2+json";
 
     private WriteSuites() {}
