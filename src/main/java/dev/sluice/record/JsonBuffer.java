@@ -114,7 +114,7 @@ public final class JsonBuffer {
         if (bytes.length >= PIECE_BYTES) {
             endPiece();
         } else {
-            bytes = Arrays.copyOf(bytes, Math.max(size + more, 4 * bytes.length));
+            bytes = Arrays.copyOf(bytes, Math.max(size + more, Math.min(PIECE_BYTES, 4 * bytes.length)));
         }
     }
 

@@ -26,9 +26,11 @@ public final class Benchmark {
             .put("single-writes", WriteSuites::singleRecords)
             .put("batch-writes", WriteSuites::batches)
             .put("write-options", WriteSuites::options)
-            .put("reads", ReadSuite::run)
+            .put("reads", ReadSuites::everyWay)
+            .put("read-shapes", ReadSuites::shapes)
             .put("calls", ServiceSuites::calls)
             .put("start-up", ServiceSuites::startUp)
+            .put("live-reload", ServiceSuites::liveReload)
             .put("memory", ServiceSuites::memory)
             .buildOrThrow();
 

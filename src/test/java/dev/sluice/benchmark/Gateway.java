@@ -4,19 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Iterables;
+import dev.sluice.example.User;
 import dev.sluice.testing.Api;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /** The packaged service with its default settings and a heap of 256 MB, and the ways in which suites write to it. */
 final class Gateway implements AutoCloseable {
@@ -25,17 +27,44 @@ final class Gateway implements AutoCloseable {
     static final String VALUE =
             "{\"id\":1234567,\"user\":\"user-4711\",\"action\":\"checkout\",\"total\":129.95,\"tags\":[\"web\",\"eu\",\"returning\"]}";
 
+    private static final String SECRET = "sluice.auth.keys.all.secret";
+    static final Map<String, String> WITH_A_KEY = Map.of(
+            "sluice.auth.mode",
+            "keys",
+            SECRET,
+            UUID.randomUUID().toString(),
+            "sluice.auth.keys.all.write",
+            "*",
+            "sluice.auth.keys.all.admin",
+            "*");
+
     private final Bench bench;
+    private final Api api;
     private final PackagedService service;
 
     Gateway(Bench bench, Map<String, String> settings) {
         this.bench = bench;
         this.service = bench.launchSluice(List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError"), settings)
                 .awaitReady();
+        this.api = settings.containsKey(SECRET)
+                ? service.api().withHeader("Authorization", "Bearer " + settings.get(SECRET))
+                : service.api();
+    }
+
+    static Map<String, String> javaFormat(String topic) {
+        return Map.of(
+                "sluice.topics." + topic + ".value-format",
+                "java",
+                "sluice.topics." + topic + ".value-class",
+                User.class.getName());
     }
 
     Api api() {
-        return service.api();
+        return api;
+    }
+
+    static String newName() {
+        return Kafka.uniqueName("written");
     }
 
     static byte[] batch(int records, String record) {
@@ -47,11 +76,28 @@ final class Gateway implements AutoCloseable {
     }
 
     /** Posts one batch for a while. The path has {@code %s} for the topic. */
-    record Posting(URI server, String path, String contentType, byte[] body, int records, int connections) {}
+    record Posting(
+            Api server,
+            Supplier<String> topic,
+            String path,
+            String contentType,
+            byte[] body,
+            int records,
+            int connections) {
+        Posting to(String other) {
+            return new Posting(server, () -> other, path, contentType, body, records, connections);
+        }
+    }
 
     Posting posting(String parameters, byte[] body, int records, int connections) {
         return new Posting(
-                api().base(), "/api/topics/%s/records" + parameters, "application/json", body, records, connections);
+                api,
+                Gateway::newName,
+                "/api/topics/%s/records" + parameters,
+                "application/json",
+                body,
+                records,
+                connections);
     }
 
     /** A contender whose first run comes after a warm-up. */
@@ -66,10 +112,12 @@ final class Gateway implements AutoCloseable {
     }
 
     Contest.Trial post(Posting posting, Duration duration) throws IOException {
-        String topic = bench.kafka().newTopic(PARTITIONS);
+        String topic = bench.kafka().newTopic(posting.topic().get(), PARTITIONS, Map.of());
         HttpLoad.Outcome outcome = new HttpLoad(
-                        posting.server().resolve(posting.path().formatted(topic)),
-                        posting.contentType(),
+                        posting.server().base().resolve(posting.path().formatted(topic)),
+                        posting.server()
+                                .withHeader("Content-Type", posting.contentType())
+                                .headers(),
                         posting.body())
                 .run(posting.connections(), duration);
         long acknowledged = outcome.requests() * posting.records();

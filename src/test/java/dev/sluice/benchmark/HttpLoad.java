@@ -3,6 +3,7 @@ package dev.sluice.benchmark;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.google.common.base.Joiner;
 import com.google.common.base.Preconditions;
 import com.google.common.base.Stopwatch;
 import com.google.common.math.Quantiles;
@@ -17,6 +18,7 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -33,9 +35,10 @@ final class HttpLoad {
 
     record Outcome(long requests, Duration elapsed, double p99Millis) {}
 
-    HttpLoad(URI target, String contentType, byte[] body) {
+    HttpLoad(URI target, Map<String, String> headers, byte[] body) {
         String head = "POST " + target.getRawPath() + (target.getRawQuery() == null ? "" : "?" + target.getRawQuery())
-                + " HTTP/1.1\r\nHost: " + target.getAuthority() + "\r\nContent-Type: " + contentType
+                + " HTTP/1.1\r\nHost: " + target.getAuthority() + "\r\n"
+                + Joiner.on("\r\n").withKeyValueSeparator(": ").join(headers)
                 + "\r\nContent-Length: " + body.length + "\r\n\r\n";
         this.target = target;
         this.request = ByteBuffer.allocateDirect(head.length() + body.length)

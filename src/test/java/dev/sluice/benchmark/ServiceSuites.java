@@ -1,11 +1,18 @@
 package dev.sluice.benchmark;
 
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.testing.Api;
+import dev.sluice.testing.DevMode;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -85,6 +92,31 @@ final class ServiceSuites {
         }
     }
 
+    static void liveReload(Bench bench) throws Exception {
+        try (DevMode dev = new DevMode().start()) {
+            new Contest(bench.options(), "Dev mode, from an edit to counts served", "reloads")
+                    .add("Sluice", () -> reload(dev))
+                    .run();
+        }
+    }
+
+    private static Contest.Trial reload(DevMode dev) throws IOException {
+        // Dev mode looks for changes at most every two seconds.
+        Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(3));
+        String mark = Kafka.uniqueName("edit");
+        dev.edit(
+                "src/main/java/dev/sluice/pipelines/definition/Pipelines.java",
+                source -> source.replace("There is no pipeline", mark + " There is no pipeline"));
+        Stopwatch clock = Stopwatch.createStarted();
+        await().atMost(Duration.ofMinutes(2))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .ignoreException(UncheckedIOException.class)
+                .until(() -> dev.api().get("/api/pipelines/none").text().contains(mark)
+                        && dev.api().get("/api/pipelines/word-count/counts/the").status() == 200);
+        return new Contest.Trial(1, clock.elapsed(), "served");
+    }
+
     /** Ten minutes of writes, reads and polls, printing what stays on the heap after collections. */
     static void memory(Bench bench) throws Exception {
         System.out.printf(
@@ -98,7 +130,13 @@ final class ServiceSuites {
                             .amount();
                     records += gateway.post(gateway.posting("", Gateway.batch(100), 100, 16), Duration.ofSeconds(1))
                             .amount();
-                    records += ReadSuite.readEveryWay(bench, gateway.api().base());
+                    try (TopicReads topic = new TopicReads(bench, 200_000)) {
+                        URI base = gateway.api().base();
+                        records +=
+                                topic.cursor(base, "limit=" + TopicReads.PAGE).amount()
+                                        + topic.poll(base).amount()
+                                        + topic.tail(base).amount();
+                    }
                 }
                 System.out.printf(
                         Locale.ROOT,

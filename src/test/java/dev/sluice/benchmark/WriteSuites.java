@@ -3,7 +3,9 @@ package dev.sluice.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Stopwatch;
+import dev.sluice.testing.Api;
 import dev.sluice.testing.Kafka;
+import dev.sluice.testing.Reply;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
@@ -24,8 +26,12 @@ final class WriteSuites {
     private WriteSuites() {}
 
     static void singleRecords(Bench bench) throws Exception {
-        try (Gateway gateway = new Gateway(bench, Map.of())) {
+        try (Gateway gateway = new Gateway(bench, Map.of());
+                Gateway guarded = new Gateway(bench, Gateway.WITH_A_KEY)) {
             postings(bench, gateway, "Writes, 1 record a request, 64 connections", 1, 64)
+                    .add(
+                            "Sluice, with a key",
+                            guarded.contender(guarded.posting("", Gateway.batch(1), 1, 64), WARM_UP, duration(bench)))
                     .run();
         }
     }
@@ -44,8 +50,12 @@ final class WriteSuites {
         }
     }
 
+    private static Duration duration(Bench bench) {
+        return Duration.ofMillis(bench.options().scaled(5_000));
+    }
+
     private static Contest postings(Bench bench, Gateway gateway, String title, int records, int connections) {
-        Duration duration = Duration.ofMillis(bench.options().scaled(5_000));
+        Duration duration = duration(bench);
         byte[] body = Gateway.batch(records);
         Contest contest = new Contest(bench.options(), title, "records")
                 .add("Sluice", gateway.contender(gateway.posting("", body, records, connections), WARM_UP, duration));
@@ -54,7 +64,14 @@ final class WriteSuites {
                 .ifPresent(peer -> contest.add(
                         "Peer",
                         gateway.contender(
-                                new Gateway.Posting(peer, "/topics/%s", V2_JSON, body, records, connections),
+                                new Gateway.Posting(
+                                        new Api(peer),
+                                        Gateway::newName,
+                                        "/topics/%s",
+                                        V2_JSON,
+                                        body,
+                                        records,
+                                        connections),
                                 WARM_UP,
                                 duration)));
         return contest;
@@ -92,11 +109,14 @@ final class WriteSuites {
 
     /** With a tuned plain producer. */
     static void fill(Kafka kafka, String topic, int records) {
-        byte[] value = Kafka.bytes(Gateway.VALUE);
+        fill(kafka, topic, records, List.of(Kafka.bytes(Gateway.VALUE)));
+    }
+
+    static void fill(Kafka kafka, String topic, int records, List<byte[]> values) {
         try (KafkaProducer<byte[], byte[]> producer = kafka.newProducer(
                 Map.of("acks", "all", "batch.size", 262_144, "linger.ms", 5, "send.buffer.bytes", -1))) {
             for (int sent = 0; sent < records; sent++) {
-                producer.send(new ProducerRecord<>(topic, value));
+                producer.send(new ProducerRecord<>(topic, values.get(sent % values.size())));
             }
         }
     }
@@ -104,8 +124,7 @@ final class WriteSuites {
     /** Every option of a write, beside the default. */
     static void options(Bench bench) throws Exception {
         Duration duration = Duration.ofMillis(bench.options().scaled(1_000));
-
-        try (Gateway gateway = new Gateway(bench, Map.of())) {
+        try (Gateway gateway = new Gateway(bench, Gateway.javaFormat("users"))) {
             Contest contest =
                     new Contest(bench.options(), "Writes by option, 100 records a request, 16 connections", "records");
             contest.add(
@@ -117,6 +136,20 @@ final class WriteSuites {
                                     gateway.posting("?" + parameters, Gateway.batch(100, record), 100, 16),
                                     duration,
                                     duration)));
+            byte[] users = Gateway.batch(100, "{\"value\":{\"id\":1,\"name\":\"test\",\"birthDay\":\"1990-02-28\"}}");
+            contest.add(
+                    "valueFormat=java",
+                    gateway.contender(
+                            gateway.posting("", users, 100, 16).to("users"), duration.multipliedBy(5), duration));
+            List<Map<String, String>> lines = Corpus.gcide().lines().stream()
+                    .skip(50_000)
+                    .limit(100)
+                    .map(line -> Map.of("value", line + "\n"))
+                    .toList();
+            byte[] text = Reply.JSON.writeValueAsBytes(Map.of("records", lines));
+            contest.add(
+                    "Lines of text, with escapes",
+                    gateway.contender(gateway.posting("", text, 100, 16), duration.multipliedBy(3), duration));
             contest.run();
 
             Contest sizes = new Contest(bench.options(), "Writes by value size, 16 connections", "records");
