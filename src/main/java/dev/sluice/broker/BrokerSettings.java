@@ -43,6 +43,8 @@ public record BrokerSettings(
         properties.put("log.retention.ms", "-1");
         properties.put("offsets.retention.minutes", String.valueOf(Integer.MAX_VALUE));
         properties.put("group.initial.rebalance.delay.ms", "0");
+        // Kafka's 5 ms, meant to gather many groups' commits, would be most of a small poll's time.
+        properties.put("group.coordinator.append.linger.ms", "0");
         properties.put("offsets.topic.replication.factor", "1");
         properties.put("offsets.topic.num.partitions", "2");
         properties.put("transaction.state.log.replication.factor", "1");

@@ -38,6 +38,21 @@ final class ServiceSuites {
                     .add("Forwarded by another replica", () -> polls(topic, owner.api(), other.api()))
                     .run();
 
+            new Contest(bench.options(), "Writes of one record, one after another", "writes")
+                    .add(
+                            "Plain",
+                            owner.contender(
+                                    owner.posting("", Gateway.batch(1), 1, 1),
+                                    Duration.ofSeconds(5),
+                                    Duration.ofSeconds(1)))
+                    .add(
+                            "Atomic",
+                            owner.contender(
+                                    owner.posting("?atomic=true", Gateway.batch(1), 1, 1),
+                                    Duration.ofSeconds(5),
+                                    Duration.ofSeconds(1)))
+                    .run();
+
             int topics = bench.options().scaled(2_000);
             List<NewTopic> listed = IntStream.range(0, topics)
                     .mapToObj(number -> new NewTopic("listed-" + number, 1, (short) 1))

@@ -1,5 +1,6 @@
 package dev.sluice.produce.send;
 
+import com.google.common.base.Stopwatch;
 import dev.sluice.cluster.InternalNames;
 import dev.sluice.cluster.TopicDeletion;
 import dev.sluice.cluster.TopicInfo;
@@ -33,6 +34,9 @@ public class Transactions {
     /** Bounds the waits for a commit and an abort, which only this producer's own thread makes. */
     private static final int MAX_BLOCK_MILLIS = 8_000;
 
+    /** Kafka finishes a commit after it has answered, and holds a producer that comes back too soon for 20 ms. */
+    private static final Duration REST = Duration.ofMillis(10);
+
     private final Outlets outlets;
     private final InternalNames names;
     private final Executor workers;
@@ -40,7 +44,7 @@ public class Transactions {
     private final Admission turns;
     private final BlockingQueue<Pooled> idle;
 
-    private record Pooled(Outlet outlet, int batchSize) {}
+    private record Pooled(Outlet outlet, int batchSize, Stopwatch resting) {}
 
     Transactions(Outlets outlets, InternalNames names, WriteConfig config, ExecutorService workers) {
         this.outlets = outlets;
@@ -83,8 +87,10 @@ public class Transactions {
     }
 
     private @Nullable Pooled takeIdle(int batchSize) {
+        boolean mayOpen = idle.size() + turns.used() <= limit;
         for (Pooled pooled : List.copyOf(idle)) {
-            if (pooled.batchSize() == batchSize && idle.remove(pooled)) {
+            boolean tooSoon = mayOpen && pooled.resting().elapsed().compareTo(REST) < 0;
+            if (pooled.batchSize() == batchSize && !tooSoon && idle.remove(pooled)) {
                 return pooled;
             }
         }
@@ -101,7 +107,7 @@ public class Transactions {
                 true,
                 ProducerConfig.MAX_BLOCK_MS_CONFIG,
                 MAX_BLOCK_MILLIS);
-        return new Pooled(outlets.open(batchSize, transactional), batchSize);
+        return new Pooled(outlets.open(batchSize, transactional), batchSize, Stopwatch.createUnstarted());
     }
 
     void forget(@Observes TopicDeletion deletion) {
@@ -132,7 +138,8 @@ public class Transactions {
             CompletableFuture<Void> ended = outlet().run(
                             commit ? Producer::commitTransaction : Producer::abortTransaction)
                     .whenComplete((done, failure) -> {
-                        if (failure != null || !idle.offer(pooled)) {
+                        if (failure != null
+                                || !idle.offer(new Pooled(outlet(), pooled.batchSize(), Stopwatch.createStarted()))) {
                             outlet().close();
                         }
                         turn.shrinkTo(0);
