@@ -101,7 +101,8 @@ final class Appender {
                             0,
                             began,
                             cluster);
-            if (result.batchIsFull || result.newBatchCreated) {
+            // A full batch is followed by a new one, or leaves when it has lingered.
+            if (result.newBatchCreated) {
                 parts.sender().wakeup();
             }
         } catch (BufferExhaustedException full) {
