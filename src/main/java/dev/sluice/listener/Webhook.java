@@ -9,6 +9,7 @@ import com.google.common.primitives.Longs;
 import dev.sluice.record.Formats;
 import dev.sluice.record.PageWriter;
 import dev.sluice.record.TopicFormats;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -40,6 +42,10 @@ final class Webhook implements ListenerTarget {
 
     private final WebhookAddress address;
     private final Vertx vertx;
+
+    /** All of an exchange runs on this event loop. Begun from another thread, each of its steps would change threads. */
+    private final Context loop;
+
     private final HttpClient client;
     private final TopicFormats formats;
     private final long timeoutMillis;
@@ -48,6 +54,7 @@ final class Webhook implements ListenerTarget {
     Webhook(WebhookAddress address, ListenerConfig config, Vertx vertx, TopicFormats formats) {
         this.address = address;
         this.vertx = vertx;
+        this.loop = vertx.getOrCreateContext();
         this.formats = formats;
         this.timeoutMillis = config.timeout().toMillis();
         this.retryStatuses = config.retryStatuses();
@@ -83,10 +90,12 @@ final class Webhook implements ListenerTarget {
 
     private Answer post(Buffer body) throws Outage {
         try {
-            return client.request(address.newRequest())
-                    .compose(request -> exchange(request, body))
-                    .toCompletionStage()
-                    .toCompletableFuture()
+            return CompletableFuture.supplyAsync(
+                            () -> client.request(address.newRequest())
+                                    .compose(request -> exchange(request, body))
+                                    .toCompletionStage(),
+                            start -> loop.runOnContext(now -> start.run()))
+                    .thenCompose(Function.identity())
                     .join();
         } catch (CompletionException failure) {
             throw new Outage("The webhook " + describe(failure));
