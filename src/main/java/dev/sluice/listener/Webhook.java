@@ -18,6 +18,7 @@ import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.PoolOptions;
+import io.vertx.core.impl.VertxInternal;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -54,7 +55,7 @@ final class Webhook implements ListenerTarget {
     Webhook(WebhookAddress address, ListenerConfig config, Vertx vertx, TopicFormats formats) {
         this.address = address;
         this.vertx = vertx;
-        this.loop = vertx.getOrCreateContext();
+        this.loop = ((VertxInternal) vertx).createEventLoopContext();
         this.formats = formats;
         this.timeoutMillis = config.timeout().toMillis();
         this.retryStatuses = config.retryStatuses();
