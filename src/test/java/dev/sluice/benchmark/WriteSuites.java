@@ -21,6 +21,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 /** Writes over HTTP, against the peer and a plain producer. */
 final class WriteSuites {
     private static final Duration WARM_UP = Duration.ofSeconds(30);
+    private static final Duration SHORT_WARM_UP = Duration.ofSeconds(10);
     private static final String V2_JSON = "application/vnd.kafka.json.v2+json";
 
     private WriteSuites() {}
@@ -42,10 +43,21 @@ final class WriteSuites {
             postings(bench, gateway, "Writes, 100 records a request, 16 connections; and one upload", 100, 16)
                     .add(
                             "Sluice, NDJSON upload",
-                            () -> upload(
-                                    bench, gateway, "application/x-ndjson", "{\"value\":" + Gateway.VALUE + "}", lines))
-                    .add("Sluice, text upload", () -> upload(bench, gateway, "text/plain", Gateway.VALUE, lines))
-                    .add("Plain KafkaProducer", () -> plainProducer(bench, gateway, lines))
+                            Contest.warmed(
+                                    SHORT_WARM_UP,
+                                    () -> upload(
+                                            bench,
+                                            gateway,
+                                            "application/x-ndjson",
+                                            "{\"value\":" + Gateway.VALUE + "}",
+                                            lines)))
+                    .add(
+                            "Sluice, text upload",
+                            Contest.warmed(
+                                    SHORT_WARM_UP, () -> upload(bench, gateway, "text/plain", Gateway.VALUE, lines)))
+                    .add(
+                            "Plain KafkaProducer",
+                            Contest.warmed(SHORT_WARM_UP, () -> plainProducer(bench, gateway, lines)))
                     .run();
         }
     }
