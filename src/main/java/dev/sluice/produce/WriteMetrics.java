@@ -28,9 +28,10 @@ class WriteMetrics {
     }
 
     void answered(Batch batch) {
-        written.increment(batch.entries().size() - batch.failedRecords());
+        int failures = batch.failedRecords();
+        written.increment(batch.entries().size() - failures);
         bytes.increment((double) batch.storedBytes());
-        failed.increment(batch.failedRecords());
+        failed.increment(failures);
     }
 
     /** For records whose caller got a 202, and so never hears of the failure. */

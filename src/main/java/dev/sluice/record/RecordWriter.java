@@ -47,14 +47,8 @@ public final class RecordWriter {
 
     /** One record by itself. */
     public byte[] render(ConsumerRecord<byte[], byte[]> record, Formats formats) {
-        prepareFor(record);
-        writePrepared(record, formats, scratch);
+        write(record, formats, scratch);
         return scratch.take();
-    }
-
-    public void write(ConsumerRecord<byte[], byte[]> record, Formats formats, JsonBuffer json) {
-        prepareFor(record);
-        writePrepared(record, formats, json);
     }
 
     private void prepareFor(ConsumerRecord<byte[], byte[]> record) {
@@ -70,7 +64,8 @@ public final class RecordWriter {
         }
     }
 
-    private void writePrepared(ConsumerRecord<byte[], byte[]> record, Formats formats, JsonBuffer json) {
+    public void write(ConsumerRecord<byte[], byte[]> record, Formats formats, JsonBuffer json) {
+        prepareFor(record);
         json.raw(opening).number(record.offset()).raw(timestampMember);
         String keyError = null;
         if (record.key() == null) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,18 +40,8 @@ final class ServiceSuites {
                     .run();
 
             new Contest(bench.options(), "Writes of one record, one after another", "writes")
-                    .add(
-                            "Plain",
-                            owner.contender(
-                                    owner.posting("", Gateway.batch(1), 1, 1),
-                                    Duration.ofSeconds(5),
-                                    Duration.ofSeconds(1)))
-                    .add(
-                            "Atomic",
-                            owner.contender(
-                                    owner.posting("?atomic=true", Gateway.batch(1), 1, 1),
-                                    Duration.ofSeconds(5),
-                                    Duration.ofSeconds(1)))
+                    .add("Plain", oneAfterAnother(owner, ""))
+                    .add("Atomic", oneAfterAnother(owner, "?atomic=true"))
                     .run();
 
             int topics = bench.options().scaled(2_000);
@@ -65,6 +56,11 @@ final class ServiceSuites {
                     .run();
             bench.deleteTopics("listed-");
         }
+    }
+
+    private static Callable<Contest.Trial> oneAfterAnother(Gateway gateway, String parameters) {
+        return gateway.contender(
+                gateway.posting(parameters, Gateway.batch(1), 1, 1), Duration.ofSeconds(5), Duration.ofSeconds(1));
     }
 
     private static Contest.Trial polls(String topic, Api joined, Api asked) {

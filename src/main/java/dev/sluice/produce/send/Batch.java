@@ -57,13 +57,14 @@ public final class Batch {
     /** Takes a record whose partition is set. */
     public void add(ProducerRecord<byte[], byte[]> record) {
         entries.add(new Entry(record, firstIndex + entries.size()));
-        bytes += bytesOf(record);
-        overhead += RECORD_OVERHEAD + (long) HEADER_OVERHEAD * record.headers().toArray().length;
+        Header[] headers = record.headers().toArray();
+        bytes += bytesOf(record, headers);
+        overhead += RECORD_OVERHEAD + (long) HEADER_OVERHEAD * headers.length;
     }
 
-    private static long bytesOf(ProducerRecord<byte[], byte[]> record) {
+    private static long bytesOf(ProducerRecord<byte[], byte[]> record, Header[] headers) {
         long bytes = (long) length(record.key()) + length(record.value());
-        for (Header header : record.headers().toArray()) {
+        for (Header header : headers) {
             bytes += header.key().length() + length(header.value());
         }
         return bytes;
@@ -88,7 +89,10 @@ public final class Batch {
     public long storedBytes() {
         return latestFailure == null
                 ? bytes
-                : bytes - failed().mapToLong(entry -> bytesOf(entry.record)).sum();
+                : bytes
+                        - failed().mapToLong(entry -> bytesOf(
+                                        entry.record, entry.record.headers().toArray()))
+                                .sum();
     }
 
     public int failedRecords() {
