@@ -15,8 +15,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
     <quarkus.version>3.33.2</quarkus.version>
-    <!-- The release of the clients that the Quarkus BOM manages. -->
-    <kafka.version>4.1.2</kafka.version>
+    <!-- The BOM's Streams can keep aborted counts after a crash (KAFKA-20685). 4.4 has moved AppInfoParser, which
+         Quarkus substitutes in a native image. -->
+    <kafka.version>4.3.2</kafka.version>
     <surefire.version>3.5.4</surefire.version>
     <!-- Tests are short-lived, so the optimising compiler costs more than it returns. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</test.jvm>
@@ -29,6 +30,21 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-streams</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-streams-test-utils</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
       <dependency>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-bom</artifactId>

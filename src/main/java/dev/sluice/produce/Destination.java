@@ -8,9 +8,9 @@ import dev.sluice.produce.intercept.InterceptorChain;
 import dev.sluice.produce.partition.Placement;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.record.AbstractRecords;
-import org.apache.kafka.common.record.CompressionType;
-import org.apache.kafka.common.record.RecordBatch;
+import org.apache.kafka.common.record.internal.AbstractRecords;
+import org.apache.kafka.common.record.internal.CompressionType;
+import org.apache.kafka.common.record.internal.RecordBatch;
 
 /**
  * Makes one request's records ready for a topic: intercepted, placed, and checked for whatever the broker would refuse.

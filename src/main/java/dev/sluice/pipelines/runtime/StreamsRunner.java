@@ -25,6 +25,7 @@ import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.StreamsMetadata;
@@ -165,7 +166,9 @@ public class StreamsRunner {
         stopping.countDown();
         KafkaStreams running = streams;
         if (running != null) {
-            running.close(isClusterReachable() ? CLOSE_PATIENCE : Duration.ZERO);
+            // Without leaving, a restart would wait for the old members' sessions to end.
+            running.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+                    .withTimeout(isClusterReachable() ? CLOSE_PATIENCE : Duration.ZERO));
         }
     }
 

@@ -85,8 +85,6 @@ class StreamsSettings {
         settings.put(StreamsConfig.POLL_MS_CONFIG, 50);
         // How soon a source's new partitions are noticed.
         settings.put(StreamsConfig.METADATA_MAX_AGE_CONFIG, 10_000);
-        // Or a restart would wait for the old members' sessions to end.
-        settings.put("internal.leave.group.on.close", true);
         settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000);
         // Streams counts a bundle of source records as one.
         settings.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 64);

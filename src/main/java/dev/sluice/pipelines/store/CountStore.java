@@ -6,8 +6,11 @@ import com.google.common.primitives.Longs;
 import dev.sluice.pipelines.words.Tally;
 import java.io.File;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ObjLongConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
@@ -97,7 +100,13 @@ public final class CountStore implements StateStore {
 
     private void change(byte[] key, byte @Nullable [] value) {
         InternalProcessorContext<?, ?> task = requireNonNull(context);
-        task.logChange(name, Bytes.wrap(key), value, task.currentSystemTimeMs(), Position.emptyPosition());
+        task.logChange(
+                name,
+                Bytes.wrap(key),
+                value,
+                task.currentSystemTimeMs(),
+                new RecordHeaders(),
+                Position.emptyPosition());
         write(key, value);
     }
 
@@ -119,7 +128,7 @@ public final class CountStore implements StateStore {
     }
 
     @Override
-    public void flush() {
+    public void commit(Map<TopicPartition, Long> changelogOffsets) {
         if (database != null) {
             database.write(CountKeys.LEADERS, leaders.toBytes());
             database.flush();

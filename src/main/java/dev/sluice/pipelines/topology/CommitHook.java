@@ -42,9 +42,6 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
     public void clearCache() {}
 
     @Override
-    public void flush() {}
-
-    @Override
     public void close() {
         open = false;
     }
