@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class PackageDependenciesTest {
     private static final JavaClasses SERVICE = new ClassFileImporter().importPath("target/classes");
-    private static final String[] SHARED = packages("record", "cluster", "replicas", "access");
+    private static final String[] SHARED = packages("record", "cluster", "replicas", "access", "memory", "position");
     private static final String[] BASE = packages("problem");
     private static final String[] APART = packages("broker");
 

@@ -12,10 +12,12 @@ import org.apache.kafka.clients.admin.AdminClientConfig;
 class AdminProducer {
     @Produces
     @Singleton
-    Admin admin(ClientSettings clients) {
+    Admin admin(ClientSettings clients, EssentialThreads essential) {
         Map<String, Object> settings = clients.common("admin");
         settings.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) ClientSettings.PATIENCE.toMillis());
-        return Admin.create(settings);
+        Admin admin = Admin.create(settings);
+        var unused = essential.watchClient(String.valueOf(settings.get(AdminClientConfig.CLIENT_ID_CONFIG)));
+        return admin;
     }
 
     void close(@Disposes Admin admin) {

@@ -6,6 +6,8 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -38,6 +40,11 @@ public final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
         this.values = values;
     }
 
+    /** The listener hears of each update of the consumer's metadata, on any of its threads. */
+    public void onMetadataUpdate(ClusterResourceListener listener) {
+        keys.metadataListener = listener;
+    }
+
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
         keys.spent = 0;
@@ -49,8 +56,14 @@ public final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
      * When a deserializer refuses a record, the poll returns those before it, and the next poll offers it again. The
      * first record is always taken, so the refusal never reaches the caller.
      */
-    private static final class Allowance implements Deserializer<byte[]> {
+    private static final class Allowance implements Deserializer<byte[]>, ClusterResourceListener {
         private long spent;
+        private volatile ClusterResourceListener metadataListener = cluster -> {};
+
+        @Override
+        public void onUpdate(ClusterResource cluster) {
+            metadataListener.onUpdate(cluster);
+        }
 
         @Override
         public byte[] deserialize(String topic, byte[] data) {

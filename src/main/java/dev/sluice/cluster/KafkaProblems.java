@@ -104,6 +104,14 @@ public final class KafkaProblems {
         return unless(absence, () -> await(call, subject));
     }
 
+    /** Blocks. The result of a call that one can do without, such as one that ACLs often deny. */
+    public static <T> Optional<T> ifGiven(KafkaFuture<T> call) {
+        return call.toCompletionStage()
+                .toCompletableFuture()
+                .handle((value, failure) -> Optional.ofNullable(value))
+                .join();
+    }
+
     /** An Admin call that fails with a problem. What follows it runs on the Admin client's thread, and must not block. */
     public static <T> CompletableFuture<T> later(KafkaFuture<T> call, String subject) {
         return call.toCompletionStage().toCompletableFuture().exceptionally(failure -> {

@@ -26,8 +26,4 @@ interface GroupsConfig {
     /** A larger record makes a page by itself. */
     @WithDefault("2M")
     MemorySize maxPageSize();
-
-    /** Divided among the members: with many of them, pages and fetches are smaller. */
-    @WithDefault("16M")
-    MemorySize pageMemory();
 }

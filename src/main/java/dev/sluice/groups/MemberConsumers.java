@@ -1,8 +1,8 @@
 package dev.sluice.groups;
 
 import dev.sluice.cluster.BoundedConsumer;
+import dev.sluice.cluster.BrokerLimits;
 import dev.sluice.cluster.ClientSettings;
-import dev.sluice.replicas.QuickFailover;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -21,15 +21,17 @@ class MemberConsumers {
             StickyAssignor.class, RangeAssignor.class, RoundRobinAssignor.class, CooperativeStickyAssignor.class);
 
     private final ClientSettings clients;
+    private final BrokerLimits limits;
 
-    MemberConsumers(ClientSettings clients) {
+    MemberConsumers(ClientSettings clients, BrokerLimits limits) {
         this.clients = clients;
+        this.limits = limits;
     }
 
     /** A consumer that takes the name of one that is still in the group replaces it, and Kafka fences that one. */
     KafkaConsumer<byte[], byte[]> create(String group, String memberName, int fetchBytes) {
         Map<String, Object> settings = clients.consumer("member");
-        QuickFailover.configure(settings);
+        limits.fitGroupMember(settings);
         settings.put(ConsumerConfig.GROUP_ID_CONFIG, group);
         settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, memberName);
         settings.put(ConsumerConfig.CLIENT_ID_CONFIG, memberName);

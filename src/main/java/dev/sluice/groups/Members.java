@@ -4,6 +4,8 @@ import com.google.common.collect.Comparators;
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.sluice.cluster.ClientSettings;
+import dev.sluice.memory.MemoryAccount;
+import dev.sluice.memory.Use;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.record.TopicFormats;
@@ -31,6 +33,7 @@ class Members {
     private static final Duration WAIT_WHILE_STOPPING = Duration.ofSeconds(1);
 
     private final GroupsConfig config;
+    private final long pageMemory;
     private final Replicas replicas;
     private final Member.Services services;
     /** Changed under this object's lock, so that no call goes to a member that has taken its last. */
@@ -50,7 +53,9 @@ class Members {
             Logs logs,
             TopicFormats formats,
             Pages pages,
+            MemoryAccount account,
             MeterRegistry meters) {
+        this.pageMemory = account.budget(Use.GROUPS).capacity() / 2;
         this.config = config;
         this.replicas = replicas;
         this.services = new Member.Services(
@@ -104,7 +109,7 @@ class Members {
     }
 
     private int pageBytes() {
-        long share = config.pageMemory().asLongValue() / Math.max(1, members.size());
+        long share = pageMemory / Math.max(1, members.size());
         return Ints.saturatedCast(Math.min(config.maxPageSize().asLongValue(), Math.max(SMALLEST_PAGE_BYTES, share)));
     }
 

@@ -2,6 +2,8 @@ package dev.sluice.listener;
 
 import com.google.common.base.Joiner;
 import com.google.common.primitives.Ints;
+import dev.sluice.memory.MemoryAccount;
+import dev.sluice.memory.Use;
 import io.smallrye.common.annotation.Identifier;
 import io.smallrye.reactive.messaging.ClientCustomizer;
 import jakarta.enterprise.inject.Produces;
@@ -16,14 +18,17 @@ import org.eclipse.microprofile.config.Config;
 @Singleton
 class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
     static final String NAME = "listener";
+    /** A fetch under way, two polls that SmallRye holds, and a request with its direct buffer. */
+    private static final int COPIES_OF_A_POLL = 4;
+
     private static final long SMALLEST_POLL = 256 * 1024;
 
     private final Subscription subscription;
     private final int bytesPerPoll;
 
-    ListenerChannel(ListenerConfig config, Subscription subscription) {
+    ListenerChannel(ListenerConfig config, Subscription subscription, MemoryAccount account) {
         this.subscription = subscription;
-        long share = config.pollSize().asLongValue() / Math.max(1, config.concurrency());
+        long share = account.budget(Use.PUSH).capacity() / COPIES_OF_A_POLL / Math.max(1, config.concurrency());
         this.bytesPerPoll = Ints.saturatedCast(Math.max(SMALLEST_POLL, share));
     }
 

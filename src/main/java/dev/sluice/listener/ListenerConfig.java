@@ -50,10 +50,6 @@ interface ListenerConfig {
     @WithDefault("256K")
     MemorySize batchSize();
 
-    /** The bytes of records that one poll of every consumer may return, together. */
-    @WithDefault("8M")
-    MemorySize pollSize();
-
     Optional<String> deadLetterTopic();
 
     /** The most records that the log target shows in a second. */

@@ -12,10 +12,6 @@ interface HttpConfig {
     @WithDefault("1M")
     MemorySize maxBodySize();
 
-    /** The size of all such bodies that are arriving at one time. */
-    @WithDefault("32M")
-    MemorySize maxArrivingSize();
-
     /** How long such a body may take to arrive. */
     @WithDefault("30s")
     Duration bodyTimeout();

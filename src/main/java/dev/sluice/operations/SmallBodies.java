@@ -1,6 +1,8 @@
 package dev.sluice.operations;
 
 import com.google.common.primitives.Longs;
+import dev.sluice.memory.MemoryAccount;
+import dev.sluice.memory.Use;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import io.quarkus.vertx.http.runtime.filters.Filters;
@@ -28,9 +30,11 @@ class SmallBodies {
 
     private final HttpConfig config;
     private final Router router;
+    private final long mostArriving;
     private final AtomicLong arriving = new AtomicLong();
 
-    SmallBodies(HttpConfig config, Router router) {
+    SmallBodies(HttpConfig config, Router router, MemoryAccount account) {
+        this.mostArriving = account.budget(Use.BODIES).capacity();
         this.config = config;
         this.router = router;
     }
@@ -114,7 +118,7 @@ class SmallBodies {
             long all = arriving.addAndGet(chunk.length());
             if (body.length() > config.maxBodySize().asLongValue()) {
                 refuse(tooLarge());
-            } else if (all > config.maxArrivingSize().asLongValue()) {
+            } else if (all > mostArriving) {
                 refuse(new Problem(
                         ErrorCode.OVERLOADED, "Too many bodies are arriving at once (sluice.http.max-arriving-size)"));
             }

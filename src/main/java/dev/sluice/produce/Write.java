@@ -1,8 +1,8 @@
 package dev.sluice.produce;
 
 import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.memory.Budget;
 import dev.sluice.produce.body.Decoder;
-import dev.sluice.produce.send.Admission;
 import dev.sluice.produce.send.Batch;
 import dev.sluice.produce.send.Session;
 import io.vertx.core.Context;
@@ -33,7 +33,7 @@ final class Write {
     private final Session session;
     private final String topic;
     private final boolean atomic;
-    private final Admission.Share unsent;
+    private final Budget.Share unsent;
     private final Receipt receipt;
     private final Context context = Vertx.currentContext();
     private long costInFlight;
@@ -116,7 +116,7 @@ final class Write {
                 .compose(reserved -> EventLoop.resume(session.outlet().ready(destination.topic()), context))
                 .andThen(ready -> {
                     if (ready.succeeded()) {
-                        Admission.Share memory = unsent.split(batch.cost());
+                        Budget.Share memory = unsent.split(batch.cost());
                         receipt.accepted(batch);
                         costInFlight += batch.cost();
                         path.channel().send(batch, session.outlet());
@@ -130,7 +130,7 @@ final class Write {
                 path.memory().resize(unsent, batchCost + WriteMemory.costOfHolding(decoder), patience), context);
     }
 
-    private void settle(Batch batch, Admission.Share memory) {
+    private void settle(Batch batch, Budget.Share memory) {
         receipt.answered(batch);
         costInFlight -= batch.cost();
         path.metrics().answered(batch);

@@ -29,10 +29,6 @@ public interface WriteConfig {
         @WithDefault("900")
         int maxJsonDepth();
 
-        /** The heap that records on their way to Kafka may take. */
-        @WithDefault("64M")
-        MemorySize memory();
-
         @WithDefault("16")
         int maxTransactions();
 

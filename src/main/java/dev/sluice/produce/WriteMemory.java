@@ -1,9 +1,11 @@
 package dev.sluice.produce;
 
+import dev.sluice.memory.Budget;
+import dev.sluice.memory.MemoryAccount;
+import dev.sluice.memory.Use;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.body.Decoder;
-import dev.sluice.produce.send.Admission;
 import dev.sluice.produce.send.Batch;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
@@ -29,24 +31,26 @@ class WriteMemory {
     private static final long HEAD_ROOM = 1024;
 
     private final WriteConfig.Limits limits;
-    private final Admission admission;
+    private final MemoryAccount account;
+    private final Budget budget;
     private volatile boolean closing;
 
-    WriteMemory(WriteConfig config, MeterRegistry meters) {
+    WriteMemory(WriteConfig config, MemoryAccount account, MeterRegistry meters) {
         limits = config.writes();
-        admission = new Admission(limits.memory().asLongValue());
-        meters.gauge("sluice.writes.memory.bytes", admission, Admission::used);
+        this.account = account;
+        budget = account.budget(Use.WRITES);
+        meters.gauge("sluice.writes.memory.bytes", budget, Budget::used);
     }
 
     static long costOfHolding(Decoder decoder) {
         return decoder.held() == 0 ? 0 : Batch.costOf(decoder.held()) + HEAD_ROOM;
     }
 
-    Admission.Share share(String topic) {
-        return admission.share(topic);
+    Budget.Share share(String topic) {
+        return budget.share(topic);
     }
 
-    CompletableFuture<Void> resize(Admission.Share share, long size, Duration patience) {
+    CompletableFuture<Void> resize(Budget.Share share, long size, Duration patience) {
         if (closing) {
             return CompletableFuture.failedFuture(
                     new Problem(ErrorCode.SHUTTING_DOWN, "This replica is shutting down"));
@@ -58,10 +62,7 @@ class WriteMemory {
 
     private void requireGranted(boolean granted) {
         if (!granted) {
-            throw new Problem(
-                    ErrorCode.OVERLOADED,
-                    "Records that wait for Kafka fill this topic's share of "
-                            + limits.memory().asLongValue() + " bytes (sluice.writes.memory)");
+            throw account.exhausted(Use.WRITES, "Records that wait for Kafka");
         }
     }
 
@@ -78,10 +79,10 @@ class WriteMemory {
     void drain(@Observes ShutdownEvent event) throws InterruptedException {
         closing = true;
         Instant deadline = Instant.now().plus(DRAIN_TIME);
-        while (admission.used() > 0 && Instant.now().isBefore(deadline)) {
+        while (budget.used() > 0 && Instant.now().isBefore(deadline)) {
             Thread.sleep(10);
         }
-        if (admission.used() > 0) {
+        if (budget.used() > 0) {
             LOG.errorf("Stopping with writes that Kafka has not acknowledged in %d s", DRAIN_TIME.toSeconds());
         }
     }

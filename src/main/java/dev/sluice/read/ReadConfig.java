@@ -24,10 +24,6 @@ interface ReadConfig {
     @WithDefault("2000")
     int maxTails();
 
-    /** The memory for pages that clients have not taken yet, and as much again for tails. */
-    @WithDefault("32M")
-    MemorySize unsentMemory();
-
     @WithDefault("10s")
     Duration heartbeat();
 }

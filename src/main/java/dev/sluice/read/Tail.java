@@ -1,5 +1,6 @@
 package dev.sluice.read;
 
+import dev.sluice.memory.Use;
 import dev.sluice.problem.Problem;
 import dev.sluice.problem.ProblemResponse;
 import dev.sluice.record.RecordWriter;
@@ -170,7 +171,7 @@ final class Tail implements Follower {
     private long chunkSize() {
         return Math.min(
                 LARGEST_CHUNK,
-                reads.config().unsentMemory().asLongValue()
+                reads.account().budget(Use.READS).capacity()
                         / 2
                         / Math.max(1, reads.feed().followers()));
     }

@@ -1,5 +1,7 @@
 package dev.sluice.read;
 
+import dev.sluice.memory.MemoryAccount;
+import dev.sluice.memory.Use;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import io.micrometer.core.instrument.Counter;
@@ -19,8 +21,8 @@ class UnsentPages {
     private final AtomicLong unsent = new AtomicLong();
     private final Counter bytesRead;
 
-    UnsentPages(ReadConfig config, MeterRegistry meters) {
-        this.limit = config.unsentMemory().asLongValue();
+    UnsentPages(MemoryAccount account, MeterRegistry meters) {
+        this.limit = account.budget(Use.READS).capacity();
         this.bytesRead = meters.counter("sluice.reads.bytes");
     }
 

@@ -1,8 +1,11 @@
 package dev.sluice.replicas;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sluice.cluster.BrokerLimits;
 import dev.sluice.cluster.ClientSettings;
+import dev.sluice.cluster.EssentialThreads;
 import dev.sluice.cluster.InternalNames;
+import dev.sluice.problem.Problem;
 import io.quarkus.runtime.ShutdownEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -33,14 +36,19 @@ class Presence {
     private static final Duration RETRY_AFTER = Duration.ofSeconds(2);
 
     private final ClientSettings clients;
+    private final BrokerLimits limits;
+    private final EssentialThreads essential;
     private final String group;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private volatile @Nullable Thread thread;
     private volatile @Nullable KafkaConsumer<byte[], byte[]> consumer;
+    private volatile Runnable unwatch = () -> {};
     private boolean warned;
 
-    Presence(ClientSettings clients, InternalNames names) {
+    Presence(ClientSettings clients, BrokerLimits limits, InternalNames names, EssentialThreads essential) {
+        this.essential = essential;
         this.clients = clients;
+        this.limits = limits;
         this.group = names.of(GROUP);
     }
 
@@ -49,9 +57,11 @@ class Presence {
         announcer.setDaemon(true);
         thread = announcer;
         announcer.start();
+        unwatch = essential.watch(announcer);
     }
 
     void stop(@Observes ShutdownEvent event) {
+        unwatch.run();
         stopping.countDown();
         Optional.ofNullable(consumer).ifPresent(KafkaConsumer::wakeup);
         Optional.ofNullable(thread)
@@ -64,7 +74,7 @@ class Presence {
                 attend(announcement);
             } catch (WakeupException | InterruptException stopped) {
                 return;
-            } catch (KafkaException failure) {
+            } catch (KafkaException | Problem failure) {
                 if (!warned) {
                     LOG.warnf("Other replicas cannot find this one until it can join group %s: %s", group, failure);
                 }
@@ -77,7 +87,7 @@ class Presence {
         Map<String, Object> settings = clients.consumer(GROUP);
         settings.put(ConsumerConfig.CLIENT_ID_CONFIG, announcement.clientId());
         settings.put(ConsumerConfig.GROUP_ID_CONFIG, group);
-        QuickFailover.configure(settings);
+        limits.fitGroupMember(settings);
         KafkaConsumer<byte[], byte[]> member = new KafkaConsumer<>(settings);
         consumer = member;
         try {

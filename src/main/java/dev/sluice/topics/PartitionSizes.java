@@ -1,17 +1,17 @@
 package dev.sluice.topics;
 
+import static dev.sluice.cluster.KafkaProblems.ifGiven;
+
 import com.google.common.collect.Maps;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeLogDirsResult;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.jspecify.annotations.Nullable;
@@ -48,14 +48,6 @@ record PartitionSizes(Map<TopicPartition, Long> first, Map<TopicPartition, Long>
                             }
                         })));
         return sizes;
-    }
-
-    /** ACLs often deny the disk sizes, and a topic may be deleted meanwhile. */
-    static <T> Optional<T> ifGiven(KafkaFuture<T> call) {
-        return call.toCompletionStage()
-                .toCompletableFuture()
-                .handle((value, failure) -> Optional.ofNullable(value))
-                .join();
     }
 
     @Nullable

@@ -1,6 +1,7 @@
 package dev.sluice.topics;
 
 import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.cluster.Replication;
 import dev.sluice.cluster.TopicDeletion;
 import dev.sluice.cluster.TopicDependent;
 import dev.sluice.cluster.TopicDirectory;
@@ -22,6 +23,7 @@ import org.apache.kafka.common.config.ConfigResource;
 @Singleton
 class TopicAdministration {
     private final Admin admin;
+    private final Replication replication;
     private final TopicCatalog catalog;
     private final TopicDirectory directory;
     private final List<TopicDependent> dependents;
@@ -29,11 +31,13 @@ class TopicAdministration {
 
     TopicAdministration(
             Admin admin,
+            Replication replication,
             TopicCatalog catalog,
             TopicDirectory directory,
             @All List<TopicDependent> dependents,
             Event<TopicDeletion> deletions) {
         this.admin = admin;
+        this.replication = replication;
         this.catalog = catalog;
         this.directory = directory;
         this.dependents = dependents;
@@ -41,7 +45,8 @@ class TopicAdministration {
     }
 
     void create(NewTopic topic) {
-        KafkaProblems.await(admin.createTopics(List.of(topic)).all(), KafkaProblems.topic(topic.name()));
+        KafkaProblems.await(
+                admin.createTopics(List.of(replication.applyTo(topic))).all(), KafkaProblems.topic(topic.name()));
         directory.forget(topic.name());
     }
 

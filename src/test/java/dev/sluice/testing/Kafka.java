@@ -18,12 +18,14 @@ import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -68,7 +70,36 @@ public final class Kafka implements AutoCloseable {
     }
 
     public String newTopic(String name, int partitions, Map<String, String> configs) {
-        NewTopic topic = new NewTopic(name, Optional.of(partitions), Optional.empty()).configs(configs);
+        return newTopic(new NewTopic(name, Optional.of(partitions), Optional.empty()).configs(configs));
+    }
+
+    /** For {@link ThreeBrokers}. */
+    public String newReplicatedTopic(String name, int partitions) {
+        return newTopic(new NewTopic(name, partitions, (short) 3).configs(Map.of("min.insync.replicas", "2")));
+    }
+
+    /** Deletes the topic and creates it again at once, with as many partitions and copies. */
+    public void recreate(String name) {
+        List<TopicPartitionInfo> partitions = Futures.getUnchecked(
+                        admin().describeTopics(List.of(name)).allTopicNames())
+                .get(name)
+                .partitions();
+        Futures.getUnchecked(admin().deleteTopics(List.of(name)).all());
+        newTopic(new NewTopic(
+                name, partitions.size(), (short) partitions.get(0).replicas().size()));
+        closeProducer();
+    }
+
+    /** Deletes the records before an offset, as retention does. */
+    public void trim(String topic, int partition, long before) {
+        Futures.getUnchecked(admin().deleteRecords(
+                        Map.of(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(before)))
+                .all());
+    }
+
+    private String newTopic(NewTopic topic) {
+        String name = topic.name();
+        int partitions = topic.numPartitions();
         Futures.getUnchecked(admin().createTopics(List.of(topic)).all());
         await().pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(5))
@@ -143,11 +174,16 @@ public final class Kafka implements AutoCloseable {
                 Futures.getUnchecked(admin().listOffsets(latest).all()), end -> end.offset());
     }
 
-    @Override
-    public void close() {
+    private synchronized void closeProducer() {
         if (producer != null) {
             producer.close(Duration.ZERO);
+            producer = null;
         }
+    }
+
+    @Override
+    public void close() {
+        closeProducer();
         companion.close();
     }
 }

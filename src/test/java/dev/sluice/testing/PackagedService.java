@@ -18,8 +18,9 @@ import java.util.Map;
 
 /** The packaged service in a process of its own, on a free loopback port. */
 public final class PackagedService implements AutoCloseable {
-    public static final Path RUNNER =
-            Path.of("target", "quarkus-app", "quarkus-run.jar").toAbsolutePath();
+    /** {@code -Drunner=...} tries the tests on another build. */
+    public static final Path RUNNER = Path.of(System.getProperty("runner", "target/quarkus-app/quarkus-run.jar"))
+            .toAbsolutePath();
     /** For tests that measure nothing. */
     public static final List<String> QUICK_JVM = List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 

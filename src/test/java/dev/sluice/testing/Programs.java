@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -25,6 +26,15 @@ public final class Programs {
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return new Outcome(process.onExit().join().exitValue(), output);
+    }
+
+    /** Sends a signal, such as {@code STOP}, to a process of the test's own. */
+    public static void signal(String name, long pid) {
+        try {
+            run(Path.of("."), List.of("sh", "-c", "kill -" + name + " " + pid)).ok();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     /** Starts a server that logs to the directory, and that ends with this JVM at the latest. */

@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sluice.broker.BrokerSettings;
 import dev.sluice.broker.LocalBroker;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,10 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.common.Uuid;
 
-/** A cluster of three nodes that keeps three copies of everything, and so outlives any one of them. */
+/**
+ * A cluster of three nodes with Kafka's own defaults. So a topic has one copy unless it asks for more, and is created by
+ * whoever names it.
+ */
 public final class ThreeBrokers implements AutoCloseable {
     private static final int NODES = 3;
 
@@ -24,27 +28,34 @@ public final class ThreeBrokers implements AutoCloseable {
     private final Map<Integer, LocalBroker> running = new ConcurrentHashMap<>();
 
     public ThreeBrokers() {
+        this(Map.of());
+    }
+
+    public ThreeBrokers(Map<String, String> overrides) {
         List<String> addresses = BrokerSettings.freeAddresses(2 * NODES);
         String voters = IntStream.range(0, NODES)
                 .mapToObj(node -> node + "@" + addresses.get(NODES + node))
                 .collect(Collectors.joining(","));
         String clusterId = Uuid.randomUuid().toString();
         for (int node = 0; node < NODES; node++) {
-            BrokerSettings alone = Brokers.clean()
-                    .with(Map.of(
-                            "cluster.id", clusterId,
-                            "node.id", String.valueOf(node),
-                            "listeners",
-                                    "PLAINTEXT://" + addresses.get(node) + ",CONTROLLER://"
-                                            + addresses.get(NODES + node),
-                            "controller.quorum.voters", voters,
-                            "default.replication.factor", "3",
-                            "min.insync.replicas", "2",
-                            "offsets.topic.replication.factor", "3",
-                            "transaction.state.log.replication.factor", "3",
-                            "transaction.state.log.min.isr", "2"));
-            settings.add(new BrokerSettings(
-                    alone.jars(), alone.directory(), addresses.get(node), false, alone.properties()));
+            Path directory = Scratch.directory("broker");
+            Map<String, String> properties = Map.of(
+                    "cluster.id",
+                    clusterId,
+                    "node.id",
+                    String.valueOf(node),
+                    "process.roles",
+                    "broker,controller",
+                    "listeners",
+                    "PLAINTEXT://" + addresses.get(node) + ",CONTROLLER://" + addresses.get(NODES + node),
+                    "controller.listener.names",
+                    "CONTROLLER",
+                    "controller.quorum.voters",
+                    voters,
+                    "log.dirs",
+                    directory.toAbsolutePath().resolve("data").toString());
+            settings.add(new BrokerSettings(Brokers.JARS, directory, addresses.get(node), false, properties)
+                    .with(overrides));
         }
         restore();
     }
@@ -55,6 +66,20 @@ public final class ThreeBrokers implements AutoCloseable {
 
     public void kill(int node) {
         running.remove(node).kill();
+    }
+
+    /** Shuts the node down cleanly. */
+    public void stop(int node) {
+        running.remove(node).close();
+    }
+
+    /** {@code SIGSTOP}: its connections stay open, and nothing answers. */
+    public void pause(int node) {
+        Programs.signal("STOP", running.get(node).pid());
+    }
+
+    public void resume(int node) {
+        Programs.signal("CONT", running.get(node).pid());
     }
 
     /** Starts the nodes that are down, together as they need a quorum, and waits until every copy is in sync. */
@@ -79,7 +104,9 @@ public final class ThreeBrokers implements AutoCloseable {
                                     .values()
                                     .stream()
                                     .flatMap(topic -> topic.partitions().stream())
-                                    .allMatch(partition -> partition.isr().size() == NODES));
+                                    .allMatch(partition -> partition.leader() != null
+                                            && partition.isr().size()
+                                                    == partition.replicas().size()));
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.sluice.pipelines.runtime;
 
+import dev.sluice.cluster.BrokerLimits;
 import dev.sluice.cluster.ClientSettings;
 import dev.sluice.cluster.DeploymentConfig;
 import dev.sluice.cluster.TopicConfigs;
 import dev.sluice.pipelines.topology.PipelineTopics;
-import dev.sluice.replicas.QuickFailover;
 import dev.sluice.replicas.Replicas;
 import io.quarkus.kafka.streams.runtime.KafkaStreamsPropertiesUtil;
 import io.quarkus.runtime.LaunchMode;
@@ -26,6 +26,7 @@ class StreamsSettings {
     private static final int MOST_THREADS = 4;
 
     private final ClientSettings clients;
+    private final BrokerLimits limits;
     private final DeploymentConfig deployment;
     private final Replicas replicas;
     private final PipelineTopics topics;
@@ -33,12 +34,14 @@ class StreamsSettings {
 
     StreamsSettings(
             ClientSettings clients,
+            BrokerLimits limits,
             DeploymentConfig deployment,
             Replicas replicas,
             PipelineTopics topics,
             StreamsRuntimeConfig config) {
         this.config = config;
         this.clients = clients;
+        this.limits = limits;
         this.deployment = deployment;
         this.replicas = replicas;
         this.topics = topics;
@@ -72,7 +75,8 @@ class StreamsSettings {
     }
 
     private Map<String, Object> defaults() {
-        Map<String, Object> settings = new HashMap<>(QuickFailover.CONSUMER_SETTINGS);
+        Map<String, Object> settings = new HashMap<>();
+        limits.fitGroupMember(settings);
         settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         settings.put(
                 StreamsConfig.NUM_STREAM_THREADS_CONFIG,
@@ -94,7 +98,7 @@ class StreamsSettings {
         settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         settings.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
         // A transaction that times out wipes its stores, and on a starved machine the next one would too.
-        settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 45_000);
+        settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, limits.transactionTimeoutMillis(45_000));
         settings.put(ProducerConfig.LINGER_MS_CONFIG, 20);
         settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, TopicConfigs.LARGEST_RECORD);
         // The producer splits a batch that is too large by this size, and would do so for ever.

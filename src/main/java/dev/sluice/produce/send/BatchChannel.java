@@ -36,7 +36,7 @@ public class BatchChannel {
         }
     }
 
-    // Admission bounds the buffer, in bytes.
+    // The budget for writes bounds the buffer, in bytes.
     BatchChannel(@Channel(BATCHES) @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER) Emitter<Shipment> emitter) {
         this.emitter = emitter;
     }

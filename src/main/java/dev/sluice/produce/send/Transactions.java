@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import dev.sluice.cluster.InternalNames;
 import dev.sluice.cluster.TopicDeletion;
 import dev.sluice.cluster.TopicInfo;
+import dev.sluice.memory.Budget;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.WriteConfig;
@@ -41,7 +42,7 @@ public class Transactions {
     private final InternalNames names;
     private final Executor workers;
     private final int limit;
-    private final Admission turns;
+    private final Budget turns;
     private final BlockingQueue<Pooled> idle;
 
     private record Pooled(Outlet outlet, int batchSize, Stopwatch resting) {}
@@ -51,12 +52,12 @@ public class Transactions {
         this.names = names;
         this.workers = workers;
         this.limit = config.writes().maxTransactions();
-        this.turns = new Admission(limit);
+        this.turns = new Budget(limit);
         this.idle = new ArrayBlockingQueue<>(limit);
     }
 
     public CompletableFuture<Session> begin(TopicInfo topic) {
-        Admission.Share turn = turns.share(topic.name());
+        Budget.Share turn = turns.share(topic.name());
         return turn.growTo(1, WAIT_FOR_TURN)
                 .thenComposeAsync(granted -> granted ? begin(outlets.batchSizeFor(topic), turn) : refuse(), workers)
                 .whenComplete((session, failure) -> turn.shrinkTo(failure == null ? 1 : 0));
@@ -68,7 +69,7 @@ public class Transactions {
                 "Too many transactions are open: a topic gets half of " + limit + " (sluice.writes.max-transactions)");
     }
 
-    private CompletableFuture<Session> begin(int batchSize, Admission.Share turn) {
+    private CompletableFuture<Session> begin(int batchSize, Budget.Share turn) {
         Pooled reused = takeIdle(batchSize);
         Pooled pooled = reused != null ? reused : open(batchSize);
         return pooled.outlet()
@@ -121,9 +122,9 @@ public class Transactions {
 
     private final class Transaction implements Session {
         private final Pooled pooled;
-        private final Admission.Share turn;
+        private final Budget.Share turn;
 
-        Transaction(Pooled pooled, Admission.Share turn) {
+        Transaction(Pooled pooled, Budget.Share turn) {
             this.pooled = pooled;
             this.turn = turn;
         }

@@ -1,4 +1,4 @@
-package dev.sluice.produce.send;
+package dev.sluice.memory;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
  * Shares a fixed capacity among requests. A topic gets at most half of what the other topics leave, so one that has
  * stalled never shuts the others out.
  */
-public final class Admission {
+public final class Budget {
     private static final CompletableFuture<Boolean> GRANTED = CompletableFuture.completedFuture(true);
     private static final CompletableFuture<Boolean> REFUSED = CompletableFuture.completedFuture(false);
 
@@ -23,12 +23,16 @@ public final class Admission {
     private final Set<Waiter> waiters = new LinkedHashSet<>();
     private long used;
 
-    public Admission(long capacity) {
+    public Budget(long capacity) {
         this.capacity = capacity;
     }
 
     public Share share(String topic) {
         return new Share(topic);
+    }
+
+    public long capacity() {
+        return capacity;
     }
 
     public synchronized long used() {
@@ -49,7 +53,7 @@ public final class Admission {
         /** Completes with whether the share has grown to this size in time. Only one call may wait at once. */
         public CompletableFuture<Boolean> growTo(long size, Duration patience) {
             Waiter waiter;
-            synchronized (Admission.this) {
+            synchronized (Budget.this) {
                 if (tryGrowTo(size)) {
                     return GRANTED;
                 }
@@ -64,8 +68,15 @@ public final class Admission {
             return waiter.outcome();
         }
 
+        /** Notes memory that is taken already, whether or not it fits. Others wait until it is given back. */
+        public void overdrawTo(long size) {
+            synchronized (Budget.this) {
+                resize(Math.max(held, size));
+            }
+        }
+
         public long size() {
-            synchronized (Admission.this) {
+            synchronized (Budget.this) {
                 return held;
             }
         }
@@ -73,7 +84,7 @@ public final class Admission {
         /** Moves part of this share to a new one. */
         public Share split(long size) {
             Share part = new Share(topic);
-            synchronized (Admission.this) {
+            synchronized (Budget.this) {
                 held -= size;
                 part.held = size;
             }
@@ -82,7 +93,7 @@ public final class Admission {
 
         public void shrinkTo(long size) {
             List<Waiter> served = new ArrayList<>(0);
-            synchronized (Admission.this) {
+            synchronized (Budget.this) {
                 if (size >= held) {
                     return;
                 }
