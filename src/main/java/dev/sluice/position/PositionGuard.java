@@ -43,7 +43,10 @@ public final class PositionGuard implements ClusterResourceListener {
 
     /** Hears of the guard's findings, within {@link #check}. */
     public interface Owner {
-        /** The partition goes on from this position. What is held of the partition, or not yet committed, is void. */
+        /**
+         * The partition goes on from this position. In a new topic, all that is held of the old one is void. In a
+         * truncated log, records that are held from below the position are still to be delivered: they do not come again.
+         */
         void rewound(TopicPartition partition, Position position);
 
         /** So many offsets were deleted before they were read. */
