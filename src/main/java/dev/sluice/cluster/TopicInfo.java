@@ -12,7 +12,6 @@ import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.internals.Topic;
 
 /**
@@ -29,6 +28,8 @@ public record TopicInfo(
         int maxMessageBytes,
         Map<String, String> configs,
         Cluster layout) {
+    /** Kafka's default {@code max.message.bytes}. */
+    private static final int USUAL_BATCH_BYTES = 1_048_588;
 
     static TopicInfo of(TopicDescription description, Map<String, String> configs) {
         List<PartitionInfo> partitions = description.partitions().stream()
@@ -43,16 +44,29 @@ public record TopicInfo(
                 .map(PartitionInfo::leader)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
-        String maxMessageBytes = configs.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG);
+        TopicRules rules = TopicRules.of(configs);
         return new TopicInfo(
                 description.name(),
                 description.topicId(),
                 partitions.size(),
-                configs.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "")
-                        .contains(TopicConfig.CLEANUP_POLICY_COMPACT),
-                maxMessageBytes == null ? Integer.MAX_VALUE : Integer.parseInt(maxMessageBytes),
+                rules.compacted(),
+                rules.maxBytes(),
                 configs,
                 new Cluster(null, leaders, partitions, Set.of(), Set.of()));
+    }
+
+    /** Reads the configs, so take it once for many records. */
+    public TopicRules rules() {
+        return TopicRules.of(configs);
+    }
+
+    /**
+     * The most bytes that one fetch can bring, as they are stored: each leader sends a whole batch, whatever the limit.
+     * Where ACLs hide the configs, Kafka's default stands in. Batches from before a limit was lowered can be larger.
+     */
+    public long largestFetch(int fetchMaxBytes) {
+        int batch = configs.isEmpty() ? USUAL_BATCH_BYTES : Math.min(maxMessageBytes, TopicConfigs.LARGEST_RECORD);
+        return (long) Math.max(1, layout.nodes().size()) * Math.max(fetchMaxBytes, batch);
     }
 
     public void requirePartition(int partition) {

@@ -48,7 +48,12 @@ class Writer {
                 topic.requirePartition(options.partition());
             }
             Destination destination = new Destination(
-                    topic, options, placement, path.plugins().interceptors(topic.name()), outlets.maxRequestBytes());
+                    topic,
+                    topic.rules(),
+                    options,
+                    placement,
+                    path.plugins().interceptors(topic.name()),
+                    outlets.maxRequestBytes());
             Future<Session> session = options.atomic()
                     ? EventLoop.resume(transactions.begin(topic), context)
                     : Future.succeededFuture(new Session.Plain(outlets.of(topic)));
