@@ -34,7 +34,7 @@ record Batches(int mostRecords, long mostBytes) {
         return (long) HEADER_OVERHEAD + header.key().length() + (value == null ? 0 : value.length);
     }
 
-    private static long sizeOf(ConsumerRecord<byte[], byte[]> record) {
+    static long sizeOf(ConsumerRecord<byte[], byte[]> record) {
         long size = (long) RECORD_OVERHEAD
                 + record.topic().length()
                 + Math.max(0, record.serializedKeySize())

@@ -1,6 +1,9 @@
 package dev.sluice.listener;
 
 import com.google.common.collect.Comparators;
+import dev.sluice.memory.Budget;
+import dev.sluice.memory.MemoryAccount;
+import dev.sluice.memory.Use;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -14,10 +17,16 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 @Singleton
 class Courier {
     private static final long FIRST_BACKOFF_MILLIS = 100;
+    /** A batch itself, its JSON or dead letter, and that in a socket's buffer. */
+    private static final int COPIES_OF_A_BATCH = 4;
+
+    private static final Duration WAIT_FOR_MEMORY = Duration.ofSeconds(5);
 
     private final ListenerTarget target;
     private final DeadLetters deadLetters;
     private final Members members;
+    private final Rejections rejections;
+    private final MemoryAccount memory;
     private final Batches batches;
     private final long maxBackoffMillis;
     private final Timer attempts;
@@ -33,11 +42,15 @@ class Courier {
             Targets targets,
             DeadLetters deadLetters,
             @Identifier(Members.STRATEGY) Members members,
+            Rejections rejections,
+            MemoryAccount memory,
             ListenerConfig config,
             MeterRegistry meters) {
         this.target = targets.chosen();
         this.deadLetters = deadLetters;
         this.members = members;
+        this.rejections = rejections;
+        this.memory = memory;
         this.batches = new Batches(config.batchRecords(), config.batchSize().asLongValue());
         this.maxBackoffMillis = config.maxBackoff().toMillis();
         this.attempts = meters.timer("sluice.listener.attempts");
@@ -56,11 +69,10 @@ class Courier {
             persist(poll, batch, delivered, held -> callTarget(poll.member().name(), held));
         } catch (Rejection rejection) {
             if (batch.size() == 1) {
-                persist(
-                        poll,
-                        batch,
-                        deadLettered,
-                        held -> deadLetters.send(held.get(0), Rejection.reasonOf(rejection)));
+                persist(poll, batch, deadLettered, held -> {
+                    deadLetters.send(held.get(0), Rejection.reasonOf(rejection));
+                    rejections.deadLettered();
+                });
             } else {
                 deliver(poll, batch.subList(0, batch.size() / 2));
                 deliver(poll, batch.subList(batch.size() / 2, batch.size()));
@@ -72,6 +84,7 @@ class Courier {
         Timer.Sample start = Timer.start();
         try {
             target.deliver(consumer, records);
+            rejections.accepted();
         } catch (RuntimeException | StackOverflowError | AssertionError failure) {
             throw new Rejection(Rejection.reasonOf(failure));
         } finally {
@@ -86,7 +99,7 @@ class Courier {
             Duration wait = Duration.ZERO;
             for (long backoff = FIRST_BACKOFF_MILLIS; !members.stopsWithin(wait); backoff *= 2) {
                 try {
-                    outcome.increment(tryOnce(poll, batch, attempt));
+                    outcome.increment(tryInTurn(poll, batch, attempt));
                     return;
                 } catch (Outage outage) {
                     trouble.failed(outage.reason());
@@ -99,6 +112,21 @@ class Courier {
             if (!members.isStopping()) {
                 trouble.over();
             }
+        }
+    }
+
+    private int tryInTurn(Poll poll, List<ConsumerRecord<byte[], byte[]>> batch, Attempt attempt) throws Outage {
+        // Only a record that goes alone can be larger than a batch.
+        long cost = COPIES_OF_A_BATCH * (batch.size() == 1 ? Batches.sizeOf(batch.get(0)) : batches.mostBytes());
+        Budget.Share share =
+                memory.budgetFor(Use.PUSH, cost).share(poll.member().name());
+        try {
+            if (!share.growTo(cost, WAIT_FOR_MEMORY).join()) {
+                throw new Outage("A large record waits for memory");
+            }
+            return tryOnce(poll, batch, attempt);
+        } finally {
+            share.shrinkTo(0);
         }
     }
 

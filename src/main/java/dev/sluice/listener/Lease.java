@@ -1,19 +1,22 @@
 package dev.sluice.listener;
 
-import java.util.OptionalLong;
+import dev.sluice.position.PositionGuard;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One consumer's hold on one partition, from assignment to revocation. Records that were polled under a lease that has
+ * One consumer's hold on one partition of one topic, from assignment to revocation. Records that were polled under a lease that has
  * ended are left to the next holder, even when that is the same consumer.
  */
 final class Lease {
-    private static final long NONE = -1;
-
     private final Member holder;
     private volatile boolean ended;
     private int unsettled;
-    private long settledUpTo = NONE;
-    private long committed = NONE;
+    private @Nullable OffsetAndMetadata settledUpTo;
+    private @Nullable OffsetAndMetadata committed;
 
     Lease(Member holder) {
         this.holder = holder;
@@ -36,23 +39,29 @@ final class Lease {
     }
 
     /** The next records were delivered or dead-lettered. */
-    synchronized void settle(int records, long lastOffset) {
+    synchronized void settle(int records, ConsumerRecord<?, ?> last) {
         unsettled -= records;
-        settledUpTo = lastOffset + 1;
+        settledUpTo = new OffsetAndMetadata(last.offset() + 1, last.leaderEpoch(), "");
+    }
+
+    synchronized boolean isSettled() {
+        return unsettled == 0;
     }
 
     /**
      * The offset to commit, if it is news. With nothing outstanding that is the consumer's position, which also passes
      * transaction markers, so that the group's lag reaches 0.
      */
-    synchronized OptionalLong toCommit(OptionalLong position) {
-        if (unsettled == 0 && position.isPresent()) {
-            settledUpTo = position.getAsLong();
+    synchronized Optional<OffsetAndMetadata> toCommit(TopicPartition partition, PositionGuard guard) {
+        if (unsettled == 0) {
+            guard.next(partition).ifPresent(next -> settledUpTo = next.toCommit());
         }
-        return settledUpTo == committed ? OptionalLong.empty() : OptionalLong.of(settledUpTo);
+        return Optional.ofNullable(settledUpTo)
+                .map(offset -> guard.positionOf(partition, offset).toCommit())
+                .filter(offset -> !offset.equals(committed));
     }
 
-    synchronized void committed(long offset) {
+    synchronized void committed(OffsetAndMetadata offset) {
         committed = offset;
     }
 }

@@ -36,12 +36,13 @@ class Listener {
             // Never completing keeps the consumer paused until it closes.
             return new CompletableFuture<>();
         }
-        Trouble trouble = runs.get(0).lease().holder().trouble();
+        Member member = runs.get(0).lease().holder();
         return CompletableFuture.runAsync(() -> courier.deliver(new Poll(runs)), threads)
                 .whenComplete((unused, fault) -> {
+                    member.pollSettled();
                     if (fault != null) {
                         // SmallRye logs it and closes the consumer. Nothing undelivered has been committed.
-                        trouble.failed("The consumer has stopped; the log has the cause");
+                        member.trouble().failed("The consumer has stopped; the log has the cause");
                     }
                 });
     }

@@ -2,8 +2,10 @@ package dev.sluice.listener;
 
 import com.google.common.base.Joiner;
 import com.google.common.primitives.Ints;
+import dev.sluice.cluster.BrokerLimits;
 import dev.sluice.memory.MemoryAccount;
 import dev.sluice.memory.Use;
+import dev.sluice.problem.Problem;
 import io.smallrye.common.annotation.Identifier;
 import io.smallrye.reactive.messaging.ClientCustomizer;
 import jakarta.enterprise.inject.Produces;
@@ -13,20 +15,24 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.eclipse.microprofile.config.Config;
+import org.jboss.logging.Logger;
 
 /** Fits the two Kafka channels to {@code sluice.listener.*}. Their fixed attributes are in the application's properties. */
 @Singleton
 class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
     static final String NAME = "listener";
-    /** A fetch under way, two polls that SmallRye holds, and a request with its direct buffer. */
+    private static final Logger LOG = Logger.getLogger(ListenerChannel.class);
+    /** A fetch under way, two polls that SmallRye holds, and the one that is being delivered. */
     private static final int COPIES_OF_A_POLL = 4;
 
     private static final long SMALLEST_POLL = 256 * 1024;
 
     private final Subscription subscription;
+    private final BrokerLimits limits;
     private final int bytesPerPoll;
 
-    ListenerChannel(ListenerConfig config, Subscription subscription, MemoryAccount account) {
+    ListenerChannel(ListenerConfig config, Subscription subscription, MemoryAccount account, BrokerLimits limits) {
+        this.limits = limits;
         this.subscription = subscription;
         long share = account.budget(Use.PUSH).capacity() / COPIES_OF_A_POLL / Math.max(1, config.concurrency());
         this.bytesPerPoll = Ints.saturatedCast(Math.max(SMALLEST_POLL, share));
@@ -46,6 +52,7 @@ class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
     public Map<String, Object> customize(String channel, Config channelConfig, Map<String, Object> client) {
         if (isListener(channel)) {
             client.put(ConsumerConfig.CLIENT_ID_CONFIG, "sluice-" + channel.replace('$', '-'));
+            fitSession(client);
             new PollBudget(bytesPerPoll).installIn(client);
             client.compute(
                     ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG,
@@ -56,6 +63,17 @@ class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
             client.remove(ProducerConfig.RETRIES_CONFIG);
         }
         return client;
+    }
+
+    /** The service starts without a cluster too, and the channel's own timeout suits all but the strictest. */
+    private void fitSession(Map<String, Object> client) {
+        try {
+            if (subscription.isOn()) {
+                limits.fitGroupMember(client);
+            }
+        } catch (Problem unavailable) {
+            LOG.debug("The brokers' limits are not known", unavailable);
+        }
     }
 
     /** With concurrency, SmallRye makes copies named {@code listener$1}, {@code listener$2} and so on. */

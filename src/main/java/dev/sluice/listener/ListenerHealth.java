@@ -15,7 +15,7 @@ import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
 
 /**
- * Down while deliveries are held up. It is neither readiness nor liveness: the gateway still works, and a restart
+ * Down while deliveries are held up, or all rejected. It is neither readiness nor liveness: the gateway still works, and a restart
  * would not bring a webhook back.
  */
 @Wellness
@@ -23,8 +23,10 @@ import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
 @Singleton
 class ListenerHealth implements HealthCheck {
     private final Members members;
+    private final Rejections rejections;
 
-    ListenerHealth(@Identifier(Members.STRATEGY) Members members, MeterRegistry meters) {
+    ListenerHealth(@Identifier(Members.STRATEGY) Members members, Rejections rejections, MeterRegistry meters) {
+        this.rejections = rejections;
         this.members = members;
         Gauge.builder("sluice.listener.partitions", members::partitions).register(meters);
         Gauge.builder("sluice.listener.outage", this::secondsHeldUp)
@@ -34,11 +36,12 @@ class ListenerHealth implements HealthCheck {
 
     @Override
     public HealthCheckResponse call() {
-        Optional<Trouble.Report> trouble = oldestTrouble();
+        Optional<Trouble.Report> trouble = oldestTrouble().or(rejections::report);
         HealthCheckResponseBuilder health = HealthCheckResponse.named("listener")
                 .status(trouble.isEmpty())
                 .withData("consumers", members.all().size())
-                .withData("partitions", members.partitions());
+                .withData("partitions", members.partitions())
+                .withData("missed", members.missed());
         trouble.ifPresent(report -> health.withData("reason", report.reason())
                 .withData("since", report.since().toString()));
         return health.build();

@@ -1,7 +1,11 @@
 package dev.sluice.listener;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sluice.position.Position;
+import dev.sluice.position.PositionGuard;
+import dev.sluice.position.Positions;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.reactive.messaging.kafka.IncomingKafkaRecord;
 import io.smallrye.reactive.messaging.kafka.KafkaConsumer;
@@ -12,17 +16,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jboss.logging.Logger;
 
 /**
@@ -30,7 +38,7 @@ import org.jboss.logging.Logger;
  * attempts, so that the next holder neither repeats nor overtakes a batch. SmallRye's strategies close the consumer
  * over a slow record, or commit for partitions that have moved.
  */
-final class Member implements KafkaCommitHandler {
+final class Member implements KafkaCommitHandler, PositionGuard.Owner {
     private static final Logger LOG = Logger.getLogger(Member.class);
     static final Duration LAST_COMMIT_TIMEOUT = Duration.ofSeconds(3);
 
@@ -41,7 +49,17 @@ final class Member implements KafkaCommitHandler {
     private final AtomicBoolean committing = new AtomicBoolean();
     private final Trouble trouble;
 
-    Member(KafkaConsumer<?, ?> consumer, Duration longestAttempt) {
+    private final Supplier<PositionGuard> guard;
+    private final AtomicLong missed = new AtomicLong();
+    /** Of the records that were last polled. The polling thread's own. */
+    private final Map<TopicPartition, Uuid> topicIds = new HashMap<>();
+
+    private volatile boolean paused;
+
+    Member(KafkaConsumer<?, ?> consumer, Duration longestAttempt, Positions positions) {
+        String group = String.valueOf(consumer.configuration().get(ConsumerConfig.GROUP_ID_CONFIG));
+        // The connector makes its client later.
+        this.guard = Suppliers.memoize(() -> positions.guard("listener", group, consumer.unwrap(), this));
         this.consumer = consumer;
         this.longestAttempt = longestAttempt;
         this.trouble = new Trouble(nameOf(consumer), longestAttempt);
@@ -57,6 +75,14 @@ final class Member implements KafkaCommitHandler {
 
     int partitions() {
         return leases.size();
+    }
+
+    long missed() {
+        return missed.get();
+    }
+
+    PositionGuard guard() {
+        return guard.get();
     }
 
     Trouble trouble() {
@@ -80,8 +106,11 @@ final class Member implements KafkaCommitHandler {
             return;
         }
         consumer.runOnPollingThread(client -> {
+                    // Interceptors do not see empty polls.
+                    guard().check(ConsumerRecords.empty());
+                    resumeIfSettled(client);
                     Map<TopicPartition, Lease> held = Map.copyOf(leases);
-                    Map<TopicPartition, OffsetAndMetadata> offsets = progress(client, held);
+                    Map<TopicPartition, OffsetAndMetadata> offsets = progress(held);
                     if (offsets.isEmpty()) {
                         committing.set(false);
                         return;
@@ -89,8 +118,8 @@ final class Member implements KafkaCommitHandler {
                     client.commitAsync(offsets, (unused, failure) -> {
                         committing.set(false);
                         if (failure == null) {
-                            held.forEach((partition, lease) -> Optional.ofNullable(offsets.get(partition))
-                                    .ifPresent(offset -> lease.committed(offset.offset())));
+                            held.forEach((partition, lease) ->
+                                    Optional.ofNullable(offsets.get(partition)).ifPresent(lease::committed));
                         }
                     });
                 })
@@ -119,12 +148,71 @@ final class Member implements KafkaCommitHandler {
 
     @Override
     public void partitionsAssigned(Collection<TopicPartition> partitions) {
-        partitions.forEach(partition -> leases.put(partition, new Lease(this)));
+        for (TopicPartition partition : partitions) {
+            leases.put(partition, new Lease(this));
+            guard().follow(partition, null);
+        }
+        committed(Set.copyOf(partitions)).forEach((partition, offset) -> {
+            if (offset != null) {
+                guard().follow(partition, Position.committed(offset));
+            }
+        });
+    }
+
+    /** Without these, the consumer would take an offset from a deleted topic at its word. So an outage is waited out. */
+    private Map<TopicPartition, OffsetAndMetadata> committed(Set<TopicPartition> partitions) {
+        while (true) {
+            try {
+                return consumer.unwrap().committed(partitions);
+            } catch (TimeoutException outage) {
+                LOG.debugf("%s waits for its committed offsets", name());
+            }
+        }
     }
 
     @Override
     public void partitionsRevoked(Collection<TopicPartition> partitions) {
         release(partitions, longestAttempt);
+    }
+
+    @Override
+    public void rewound(TopicPartition partition, Position position) {
+        // What was polled from a log that is now truncated is still delivered; what came from a deleted topic is not.
+        if (!position.belongsTo(topicIds.getOrDefault(partition, Uuid.ZERO_UUID))) {
+            leases.computeIfPresent(partition, (same, old) -> {
+                old.end();
+                return new Lease(this);
+            });
+        }
+    }
+
+    @Override
+    public void missed(TopicPartition partition, long offsets) {
+        missed.addAndGet(offsets);
+    }
+
+    /** Fetches no more until all that was polled is settled. */
+    void pause() {
+        paused = true;
+        consumer.unwrap().pause(consumer.unwrap().assignment());
+    }
+
+    /** Any thread. */
+    void pollSettled() {
+        if (paused) {
+            consumer.runOnPollingThread(client -> {
+                        resumeIfSettled(client);
+                    })
+                    .subscribe()
+                    .with(unused -> {}, closed -> {});
+        }
+    }
+
+    private void resumeIfSettled(Consumer<?, ?> client) {
+        if (paused && leases.values().stream().allMatch(Lease::isSettled)) {
+            paused = false;
+            client.resume(client.paused());
+        }
     }
 
     Run polled(TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> records) {
@@ -135,11 +223,12 @@ final class Member implements KafkaCommitHandler {
             lease.end();
         }
         lease.polled(records.size());
+        guard().next(partition).ifPresent(next -> topicIds.put(partition, next.topicId()));
         return new Run(partition, lease, records);
     }
 
-    void putBack(TopicPartition partition, long firstOffset) {
-        consumer.unwrap().seek(partition, firstOffset);
+    void putBack(TopicPartition partition, OffsetAndMetadata first) {
+        consumer.unwrap().seek(partition, first);
     }
 
     private void release(Collection<TopicPartition> partitions, Duration patience) {
@@ -154,25 +243,19 @@ final class Member implements KafkaCommitHandler {
         }
         try {
             Consumer<?, ?> client = consumer.unwrap();
-            client.commitSync(progress(client, released), LAST_COMMIT_TIMEOUT);
+            client.commitSync(progress(released), LAST_COMMIT_TIMEOUT);
         } catch (KafkaException failure) {
             LOG.warnf("%s could not commit, so its last records will be delivered again: %s", name(), failure);
+        } finally {
+            guard().forget(released.keySet());
+            topicIds.keySet().removeAll(released.keySet());
         }
     }
 
-    private static Map<TopicPartition, OffsetAndMetadata> progress(
-            Consumer<?, ?> client, Map<TopicPartition, Lease> held) {
+    private Map<TopicPartition, OffsetAndMetadata> progress(Map<TopicPartition, Lease> held) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        held.forEach((partition, lease) -> lease.toCommit(position(client, partition))
-                .ifPresent(offset -> offsets.put(partition, new OffsetAndMetadata(offset))));
+        held.forEach((partition, lease) ->
+                lease.toCommit(partition, guard()).ifPresent(offset -> offsets.put(partition, offset)));
         return offsets;
-    }
-
-    private static OptionalLong position(Consumer<?, ?> client, TopicPartition partition) {
-        try {
-            return OptionalLong.of(client.position(partition, Duration.ZERO));
-        } catch (KafkaException notKnownYet) {
-            return OptionalLong.empty();
-        }
     }
 }

@@ -1,6 +1,8 @@
 package dev.sluice.listener;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sluice.cluster.EssentialThreads;
+import dev.sluice.position.Positions;
 import io.quarkus.runtime.ShutdownEvent;
 import io.smallrye.common.annotation.Identifier;
 import io.smallrye.mutiny.Multi;
@@ -28,10 +30,15 @@ class Members implements KafkaCommitHandler.Factory {
 
     private final ListenerConfig config;
     private final Subscription subscription;
+    private final Positions positions;
+    private final EssentialThreads essential;
+    private final List<Runnable> watches = new CopyOnWriteArrayList<>();
     private final List<Member> members = new CopyOnWriteArrayList<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
 
-    Members(ListenerConfig config, Subscription subscription) {
+    Members(ListenerConfig config, Subscription subscription, Positions positions, EssentialThreads essential) {
+        this.positions = positions;
+        this.essential = essential;
         this.config = config;
         this.subscription = subscription;
     }
@@ -42,10 +49,18 @@ class Members implements KafkaCommitHandler.Factory {
             Vertx vertx,
             KafkaConsumer<?, ?> consumer,
             BiConsumer<Throwable, Boolean> reportFailure) {
-        Member member = new Member(consumer, config.timeout().plus(MARGIN));
+        Member member = new Member(consumer, config.timeout().plus(MARGIN), positions);
         PollBudget.of(consumer.configuration()).belongTo(member);
         if (subscription.isOn()) {
             members.add(member);
+            // After a failure the connector closes the consumer for good, which ends this thread.
+            vertx.setTimer(
+                    COMMIT_INTERVAL.toMillis(),
+                    timer -> consumer.runOnPollingThread(client -> {
+                                watches.add(essential.watch(Thread.currentThread()));
+                            })
+                            .subscribe()
+                            .with(unused -> {}, closed -> LOG.debug("The listener has closed", closed)));
             vertx.setPeriodic(COMMIT_INTERVAL.toMillis(), timer -> {
                 if (isStopping()) {
                     vertx.cancelTimer(timer);
@@ -65,6 +80,10 @@ class Members implements KafkaCommitHandler.Factory {
         return members.stream().mapToInt(Member::partitions).sum();
     }
 
+    long missed() {
+        return members.stream().mapToLong(Member::missed).sum();
+    }
+
     boolean isStopping() {
         return stopping.getCount() == 0;
     }
@@ -77,6 +96,7 @@ class Members implements KafkaCommitHandler.Factory {
     /** Runs before the connector closes its consumers, and the producer of dead letters. */
     void stop(@Observes ShutdownEvent event) {
         stopping.countDown();
+        watches.forEach(Runnable::run);
         try {
             Multi.createFrom()
                     .iterable(members)

@@ -46,7 +46,7 @@ final class Poll {
         for (int end = 1; end <= some.size(); end++) {
             ConsumerRecord<byte[], byte[]> last = some.get(end - 1);
             if (end == some.size() || !inOnePartition(last, some.get(end))) {
-                leaseOf(last).settle(end - start, last.offset());
+                leaseOf(last).settle(end - start, last);
                 start = end;
             }
         }

@@ -11,6 +11,8 @@ import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -67,29 +69,38 @@ final class PollBudget {
                 }
             }
         }
-        spent += data.length;
+        spent += full ? 0 : data.length;
         return full ? NOT_KEPT : data;
     }
 
-    private ConsumerRecords<byte[], byte[]> trim(ConsumerRecords<byte[], byte[]> polled) {
-        spent = 0;
-        if (!full) {
-            return polled;
+    /** The last record that is kept may be of any size, and none should pile up behind a large one. */
+    private ConsumerRecords<byte[], byte[]> check(ConsumerRecords<byte[], byte[]> polled) {
+        if (spent > 2 * budget) {
+            member().pause();
         }
+        spent = 0;
+        return member().guard().check(full ? trim(polled) : polled);
+    }
+
+    private ConsumerRecords<byte[], byte[]> trim(ConsumerRecords<byte[], byte[]> polled) {
         Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> kept = new HashMap<>();
+        Map<TopicPartition, OffsetAndMetadata> next = new HashMap<>(polled.nextOffsets());
         for (TopicPartition partition : polled.partitions()) {
             List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
             int firstNotKept =
                     Iterables.indexOf(records, record -> record.key() == NOT_KEPT || record.value() == NOT_KEPT);
             if (firstNotKept >= 0) {
-                member().putBack(partition, records.get(firstNotKept).offset());
+                ConsumerRecord<byte[], byte[]> first = records.get(firstNotKept);
+                OffsetAndMetadata place = new OffsetAndMetadata(first.offset(), first.leaderEpoch(), "");
+                member().putBack(partition, place);
+                next.put(partition, place);
                 records = records.subList(0, firstNotKept);
             }
             if (!records.isEmpty()) {
                 kept.put(partition, records);
             }
         }
-        return new ConsumerRecords<>(kept, Map.of());
+        return new ConsumerRecords<>(kept, next);
     }
 
     /** Kafka makes this and the {@link Trimmer} by name. */
@@ -113,9 +124,9 @@ final class PollBudget {
         }
     }
 
-    /** The first of the consumer's interceptors. */
+    /** The first of the consumer's interceptors. It also has the member's guard look at each poll. */
     @RegisterForReflection
-    public static final class Trimmer implements ConsumerInterceptor<byte[], byte[]> {
+    public static final class Trimmer implements ConsumerInterceptor<byte[], byte[]>, ClusterResourceListener {
         private @Nullable PollBudget budget;
 
         @Override
@@ -125,7 +136,12 @@ final class PollBudget {
 
         @Override
         public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> polled) {
-            return requireNonNull(budget).trim(polled);
+            return requireNonNull(budget).check(polled);
+        }
+
+        @Override
+        public void onUpdate(ClusterResource cluster) {
+            requireNonNull(budget).member().guard().onUpdate(cluster);
         }
 
         @Override

@@ -168,6 +168,41 @@ class WebhookIT {
     }
 
     @Test
+    void aTopicThatIsCreatedAgainIsDeliveredFromItsStart() {
+        Pushes.writeNumbers(kafka, topic, 1, 0, 5);
+        patiently().until(() -> Pushes.committed(kafka, GROUP, topic) == 5);
+
+        // While a batch is held up the consumer does not fetch, and so does not see the new log while it is still
+        // short.
+        String heldUp = SPARE_TOPICS.next();
+        endpoint.answering(request -> 503);
+        Pushes.writeNumbers(kafka, heldUp, 3, 0, 30_000);
+        Pushes.awaitTrouble(service.api(), "answered 503");
+        kafka.recreate(topic);
+        Pushes.writeNumbers(kafka, topic, 1, 100, 108);
+        endpoint.answering(request -> 204);
+
+        patiently().until(() -> Pushes.committed(kafka, GROUP, topic) == 8);
+        assertThat(endpoint.records(topic))
+                .map(record -> record.get("value").asInt())
+                .containsExactly(0, 1, 2, 3, 4, 100, 101, 102, 103, 104, 105, 106, 107);
+        endpoint.awaitRecords(heldUp, 30_000);
+    }
+
+    @Test
+    void aWebhookThatRejectsEverythingShowsInHealth() {
+        endpoint.answering(request -> 400);
+        Pushes.writeNumbers(kafka, topic, 1, 0, 10);
+        Pushes.awaitTrouble(service.api(), "rejected all of the last 10 records");
+        service.api().get("/q/health/well").expect(503);
+        service.api().get("/q/health/ready").ok();
+
+        endpoint.answering(request -> 204);
+        Pushes.writeNumbers(kafka, topic, 1, 10, 11);
+        patiently().untilAsserted(() -> service.api().get("/q/health/well").ok());
+    }
+
+    @Test
     void answersThatAreNotAboutTheRecordsAreRetried() {
         endpoint.answering(request -> 500);
         kafka.writeValues(topic, List.of("0"));
