@@ -17,7 +17,7 @@ import org.apache.kafka.common.serialization.Deserializer;
  * A consumer whose polls return a bounded number of bytes. Kafka bounds only compressed sizes, and a megabyte of large,
  * well compressed records would fill the heap.
  */
-public final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
+public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     private static final int RECORDS_A_POLL = 256;
     private static final int BYTES_A_POLL = 64 * 1024;
 
@@ -25,14 +25,18 @@ public final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     private final Allowance values;
 
     public BoundedConsumer(Map<String, Object> settings) {
-        this(settings, new Allowance(), new Allowance());
+        this(settings, RECORDS_A_POLL, BYTES_A_POLL);
     }
 
-    private BoundedConsumer(Map<String, Object> settings, Allowance keys, Allowance values) {
+    public BoundedConsumer(Map<String, Object> settings, int recordsAPoll, long bytesAPoll) {
+        this(settings, recordsAPoll, new Allowance(bytesAPoll), new Allowance(bytesAPoll));
+    }
+
+    private BoundedConsumer(Map<String, Object> settings, int recordsAPoll, Allowance keys, Allowance values) {
         super(
                 ImmutableMap.<String, Object>builder()
                         .putAll(settings)
-                        .put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, RECORDS_A_POLL)
+                        .put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, recordsAPoll)
                         .buildKeepingLast(),
                 keys,
                 values);
@@ -57,8 +61,13 @@ public final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
      * first record is always taken, so the refusal never reaches the caller.
      */
     private static final class Allowance implements Deserializer<byte[]>, ClusterResourceListener {
+        private final long bytes;
         private long spent;
         private volatile ClusterResourceListener metadataListener = cluster -> {};
+
+        Allowance(long bytes) {
+            this.bytes = bytes;
+        }
 
         @Override
         public void onUpdate(ClusterResource cluster) {
@@ -67,7 +76,7 @@ public final class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
 
         @Override
         public byte[] deserialize(String topic, byte[] data) {
-            if (spent >= BYTES_A_POLL) {
+            if (spent >= bytes) {
                 throw new SerializationException("Left for the next poll");
             }
             spent += data.length;

@@ -54,7 +54,7 @@ final class Lease {
      */
     synchronized Optional<OffsetAndMetadata> toCommit(TopicPartition partition, PositionGuard guard) {
         if (unsettled == 0) {
-            guard.next(partition).ifPresent(next -> settledUpTo = next.toCommit());
+            guard.next(partition).ifPresent(next -> settledUpTo = next.toOffset());
         }
         return Optional.ofNullable(settledUpTo)
                 .map(offset -> guard.positionOf(partition, offset).toCommit())

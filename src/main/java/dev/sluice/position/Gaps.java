@@ -37,9 +37,9 @@ final class Gaps {
     }
 
     /** Blocks, if there is anything to ask. What cannot be asked now is asked at a later call. */
-    void explain(PositionGuard.Owner owner) {
+    void explain(PositionGuard.Owner owner, boolean atOnce) {
         if (unexplained.isEmpty()
-                || (sinceAsked.isRunning() && sinceAsked.elapsed().compareTo(ASK_EVERY) < 0)) {
+                || (!atOnce && sinceAsked.isRunning() && sinceAsked.elapsed().compareTo(ASK_EVERY) < 0)) {
             return;
         }
         Map<TopicPartition, Long> starts;

@@ -60,12 +60,17 @@ public final class PositionGuard implements ClusterResourceListener {
     /** Where each partition's next poll should begin. */
     private final Map<TopicPartition, Position> expected = new HashMap<>();
 
+    /** Until their topic is confirmed. A deleted topic's epoch would have the consumer ignore the new one's leaders. */
+    private final Set<TopicPartition> withoutEpoch = new HashSet<>();
+
     private final Set<Uuid> deletedTopics = new HashSet<>();
     private final Stopwatch sinceReview = Stopwatch.createStarted();
     /** A consumer fetches by topic id, so it gets a new topic's records only after a metadata update. */
     private final AtomicBoolean idsInDoubt = new AtomicBoolean();
     /** Set when there is more than routine doubt, so that even an idle consumer looks. */
     private volatile boolean idsDiffer;
+
+    private boolean reviewAsked;
 
     PositionGuard(Positions positions, Consumer<?, ?> consumer, Owner owner) {
         this.positions = positions;
@@ -78,14 +83,26 @@ public final class PositionGuard implements ClusterResourceListener {
     public void follow(TopicPartition partition, @Nullable Position position) {
         Position start = position == null ? new Position(Uuid.ZERO_UUID, UNKNOWN, Optional.empty()) : position;
         Position before = expected.put(partition, start);
-        seek(partition, start);
-        if (before == null || !before.topicId().equals(start.topicId())) {
-            idsDiffer = true;
+        boolean followed =
+                before != null && before.topicId().equals(start.topicId()) && !withoutEpoch.contains(partition);
+        if (!followed) {
+            doubt();
         }
+        withoutEpoch.remove(partition);
+        if (start.leaderEpoch().isPresent()
+                && !followed
+                && !positions
+                        .recentId(partition.topic())
+                        .getNow(Optional.empty())
+                        .equals(Optional.of(start.topicId()))) {
+            withoutEpoch.add(partition);
+        }
+        seek(partition, start);
     }
 
     public void forget(Collection<TopicPartition> partitions) {
         expected.keySet().removeAll(partitions);
+        withoutEpoch.removeAll(partitions);
         gaps.forget(partitions);
     }
 
@@ -111,9 +128,16 @@ public final class PositionGuard implements ClusterResourceListener {
         idsDiffer = true;
     }
 
+    /** Has the next {@link #check} do what it otherwise does once a second: look at idle partitions, and explain gaps. */
+    public void review() {
+        reviewAsked = true;
+    }
+
     /** The polled records, less those that will be polled again. Partitions that are not followed pass. May block. */
     public <K, V> ConsumerRecords<K, V> check(ConsumerRecords<K, V> polled) {
-        boolean review = sinceReview.elapsed().compareTo(REVIEW_EVERY) >= 0;
+        boolean asked = reviewAsked;
+        reviewAsked = false;
+        boolean review = asked || sinceReview.elapsed().compareTo(REVIEW_EVERY) >= 0;
         if (review) {
             sinceReview.reset().start();
             compareRecentIds();
@@ -132,7 +156,7 @@ public final class PositionGuard implements ClusterResourceListener {
         if (review) {
             noteIdleMoves(polled.nextOffsets().keySet());
         }
-        gaps.explain(owner);
+        gaps.explain(owner, asked);
         return withheld.isEmpty() ? polled : without(polled, withheld);
     }
 
@@ -197,9 +221,15 @@ public final class PositionGuard implements ClusterResourceListener {
                 }
             } else if (position.belongsTo(id)) {
                 expected.put(partition, new Position(id, position.offset(), position.leaderEpoch()));
+                if (withoutEpoch.remove(partition)) {
+                    // Only with the epoch does the consumer see whether the log was truncated.
+                    withheld.add(partition);
+                    seek(partition, position);
+                }
             } else {
                 Position start = new Position(id, 0, Optional.empty());
                 deletedTopics.add(position.topicId());
+                withoutEpoch.remove(partition);
                 withheld.add(partition);
                 gaps.forget(List.of(partition));
                 expected.put(partition, start);
@@ -239,7 +269,9 @@ public final class PositionGuard implements ClusterResourceListener {
 
     private void seek(TopicPartition partition, Position position) {
         if (position.offset() != UNKNOWN && consumer.assignment().contains(partition)) {
-            consumer.seek(partition, position.toCommit());
+            consumer.seek(
+                    partition,
+                    withoutEpoch.contains(partition) ? new OffsetAndMetadata(position.offset()) : position.toOffset());
         }
     }
 
