@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -83,6 +84,8 @@ enum Client {
     void checkTogether(Map<String, String> properties) {
         Map<String, Object> inert = new HashMap<>(Maps.filterKeys(properties, this::loadsNothing));
         inert.putAll(byteSerdes);
+        // A file without brokers gets a note, and is still checked.
+        inert.putIfAbsent(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, "localhost:9092");
         if (this == PRODUCER) {
             new ProducerConfig(inert);
         } else {
