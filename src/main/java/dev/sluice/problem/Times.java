@@ -19,7 +19,7 @@ public final class Times {
     /** Epoch milliseconds, and none for other text. To Kafka a negative time means "latest" and the like, so it is 0. */
     public static OptionalLong parse(String text) {
         try {
-            long millis = text.matches("-(?!\\d+$).+")
+            long millis = text.matches("-(?!\\d+$)\\w\\S*")
                     ? Math.subtractExact(
                             System.currentTimeMillis(),
                             DurationConverter.parseDuration(text.substring(1))

@@ -219,6 +219,8 @@ class TranslatorTest {
 
     private static void assertAccepted(Client client, Translation translation) {
         Map<String, Object> properties = new HashMap<>(translation.properties());
+        // A file without brokers gets a note that says so.
+        properties.putIfAbsent("bootstrap.servers", "localhost:9092");
         AbstractConfig config =
                 client == Client.PRODUCER ? new ProducerConfig(properties) : new ConsumerConfig(properties);
         properties.keySet().removeIf(key -> key.endsWith("serializer.encoding"));
