@@ -97,6 +97,10 @@
       <artifactId>guava</artifactId>
     </dependency>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.ibm.icu</groupId>
       <artifactId>icu4j</artifactId>
       <version>78.3</version>
@@ -168,6 +172,12 @@
         <artifactId>quarkus-maven-plugin</artifactId>
         <version>${quarkus.version}</version>
         <extensions>true</extensions>
+        <configuration>
+          <systemProperties>
+            <!-- For dev mode, whose server starts before Main. -->
+            <vertx.disableURIValidation>true</vertx.disableURIValidation>
+          </systemProperties>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -1,6 +1,7 @@
 package dev.sluice.problem;
 
 import com.google.common.primitives.Longs;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.MultiMap;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Arrays;
@@ -53,10 +54,16 @@ public final class Parameters {
 
     /** The query's parameters. Others are refused: a misspelt {@code atomic} or {@code cursor} must not pass in silence. */
     public static MultiMap allowOnly(HttpServerRequest request, List<String> known) {
-        if (request.query() == null) {
-            return MultiMap.caseInsensitiveMultiMap();
+        MultiMap query = MultiMap.caseInsensitiveMultiMap();
+        if (request.query() != null) {
+            // The request's own parameters are those of the URL as it arrived, before raw bytes were escaped.
+            QueryStringDecoder.builder()
+                    .hasPath(false)
+                    .semicolonIsNormalChar(true)
+                    .build(request.query())
+                    .parameters()
+                    .forEach(query::add);
         }
-        MultiMap query = request.params(/* semicolonIsNormalChar= */ true);
         for (String name : query.names()) {
             if (!known.contains(name)) {
                 throw Problem.invalidRequest("Unknown parameter " + Problem.quote(name) + "; known are " + known);

@@ -6,7 +6,6 @@ import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.body.Body;
 import dev.sluice.produce.body.Decoder;
-import dev.sluice.record.BasicFormat;
 import dev.sluice.record.Formats;
 import dev.sluice.record.Misfit;
 import dev.sluice.record.RecordReader;
@@ -40,7 +39,7 @@ final class Decoders {
         return new RecordReader(
                 options.topic(),
                 options.formats(),
-                BasicFormat.AUTO,
+                RecordReader.Dialect.NATIVE,
                 body.limits().maxJsonDepth());
     }
 

@@ -96,7 +96,8 @@ public class RestV2Resource {
                 null,
                 WriteOptions.partitionOf(partition),
                 TraceContext.of(call.request()));
-        Decoder decoder = body.batch(new RecordReader(topic, formats, BasicFormat.BINARY, limits.maxJsonDepth()));
+        Decoder decoder =
+                body.batch(new RecordReader(topic, formats, RecordReader.Dialect.REST_V2, limits.maxJsonDepth()));
         return writer.write(call.request(), options, decoder, Progress.IGNORED);
     }
 

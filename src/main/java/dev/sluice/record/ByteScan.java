@@ -29,6 +29,11 @@ public final class ByteScan {
         return find(utf8, from, '\n', '\r', 0);
     }
 
+    /** The index of the first NUL, or else the length. */
+    public static int firstNul(byte[] utf8) {
+        return find(utf8, 0, 0, 0, 0);
+    }
+
     /** The index of the next quote, backslash or control character, or else the length. */
     static int plainTextEnd(byte[] utf8, int from) {
         return find(utf8, from, '"', '\\', ' ');

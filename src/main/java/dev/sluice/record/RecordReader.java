@@ -2,12 +2,12 @@ package dev.sluice.record;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Longs;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -15,13 +15,27 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads records in the write format straight from a body's bytes. It builds no tree, so a JSON value is stored exactly
- * as it was sent. Thread-safe.
- *
- * @param headerFormat how header values without an {@code encoding} are spelt
+ * as it was sent. A record from a page of another topic keeps that topic's name. Thread-safe.
  */
-public record RecordReader(String topic, Formats formats, Format headerFormat, int maxDepth) {
-    /** What a read or a poll adds to its records. */
-    private static final Set<String> PAGE_FIELDS = Set.of("cursor", "end", "scanned", "remaining", "missed", "token");
+public record RecordReader(String topic, Formats formats, Dialect dialect, int maxDepth) {
+    /** The two calls that take records differ in little. */
+    public enum Dialect {
+        /** Takes a page as a read or a poll gave it. */
+        NATIVE("cursor", "end", "scanned", "remaining", "missed", "token", "acknowledged"),
+        /** As Confluent's proxy: header values are base64, a value may be left out, and only schema formats read schemas. */
+        REST_V2("key_schema", "key_schema_id", "value_schema", "value_schema_id");
+
+        private final ImmutableSet<String> ignoredFields;
+
+        Dialect(String... ignoredFields) {
+            this.ignoredFields = ImmutableSet.copyOf(ignoredFields);
+        }
+    }
+
+    private static final String LINES_AS_VALUES =
+            ". To store each line as it is, send it as text/plain; otherwise wrap it as {\"value\":...}";
+    private static final String ONE_A_LINE = ". NDJSON has a whole record on each line, as jq -c '{value:.}' writes it."
+            + " One indented document can go as application/octet-stream";
 
     private static final String HEADERS_SHAPE = "headers must be an array of {\"key\":\"...\",\"value\":...}";
 
@@ -35,11 +49,11 @@ public record RecordReader(String topic, Formats formats, Format headerFormat, i
                 expect(json.enter('['), "records must be an array");
                 readAll(json, sink);
                 found = true;
-            } else if (PAGE_FIELDS.contains(field)) {
+            } else if (dialect.ignoredFields.contains(field)) {
                 json.value();
             } else {
                 throw Problem.invalidRequest(
-                        "Unexpected field " + Problem.quote(field) + "; the body is {\"records\":[...]}");
+                        "Unexpected field " + Problem.quote(field) + "; the body is {\"records\":[{\"value\":...}]}");
             }
         }
         expect(found, "The body has no records field: send {\"records\":[...]}");
@@ -49,23 +63,33 @@ public record RecordReader(String topic, Formats formats, Format headerFormat, i
     /** Reads one record from valid UTF-8. */
     public ProducerRecord<byte[], byte[]> readOne(byte[] line) {
         JsonWalk json = new JsonWalk(line, maxDepth);
-        ProducerRecord<byte[], byte[]> record = read(json);
-        expect(json.isAtEnd(), "The line goes on after its record");
-        return record;
+        try {
+            ProducerRecord<byte[], byte[]> record = read(json, LINES_AS_VALUES);
+            expect(json.isAtEnd(), "The line goes on after its record");
+            return record;
+        } catch (Problem problem) {
+            throw Json.isOneValue(line) || problem.code() == ErrorCode.LIMIT_EXCEEDED
+                    ? problem
+                    : new Problem(problem.code(), problem.detail() + ONE_A_LINE);
+        }
     }
 
     private void readAll(JsonWalk json, java.util.function.Consumer<ProducerRecord<byte[], byte[]>> sink) {
         for (int index = 0; json.hasElement(); index++) {
             try {
-                sink.accept(read(json));
+                sink.accept(read(json, ""));
             } catch (Problem problem) {
                 throw problem.at("Record " + index).with("index", index);
             }
         }
     }
 
-    private ProducerRecord<byte[], byte[]> read(JsonWalk json) {
-        require(json.enter('{'), "A record must be an object, such as {\"value\":...}");
+    /** The advice is for JSON that is no record at all. */
+    private ProducerRecord<byte[], byte[]> read(JsonWalk json, String advice) {
+        if (!json.enter('{')) {
+            throw invalid("A record must be an object, such as {\"value\":...}" + advice);
+        }
+        String origin = topic;
         Spelling key = null;
         Spelling value = null;
         Format keyFormat = formats.key();
@@ -83,20 +107,25 @@ public record RecordReader(String topic, Formats formats, Format headerFormat, i
                 case "timestamp" -> timestamp = naturalNumber(field, json.value(), Long.MAX_VALUE);
                 case "headers" -> headers = once(field, headers, readHeaders(json));
                 // A record that was read has these too.
-                case "topic", "offset", "error" -> json.value();
+                case "topic" -> origin = topicOr(origin, json.value());
+                case "offset", "error" -> json.value();
                 default ->
                     throw invalid("Unknown field " + Problem.quote(field)
-                            + "; a record has key, value, partition, timestamp and headers");
+                            + "; a record has key, value, partition, timestamp and headers" + advice);
             }
         }
-        require(value != null, "The record has no value; a tombstone is \"value\":null");
+        require(value != null || dialect == Dialect.REST_V2, "The record has no value; a tombstone is \"value\":null");
         return new ProducerRecord<>(
-                topic,
+                origin,
                 partition == null ? null : partition.intValue(),
                 timestamp,
                 bytes("key", key, keyFormat),
                 bytes("value", value, valueFormat),
                 headers);
+    }
+
+    private static String topicOr(String destination, Spelling given) {
+        return given.isString() ? given.text() : destination;
     }
 
     private List<Header> readHeaders(JsonWalk json) {
@@ -115,7 +144,7 @@ public record RecordReader(String topic, Formats formats, Format headerFormat, i
         require(json.enter('{'), HEADERS_SHAPE);
         Spelling key = null;
         Spelling value = null;
-        Format format = headerFormat;
+        Format format = dialect == Dialect.REST_V2 ? BasicFormat.BINARY : BasicFormat.AUTO;
         for (String field = json.field(); field != null; field = json.field()) {
             switch (field) {
                 case "key" -> key = once("header key", key, json.value());

@@ -31,7 +31,7 @@ class RecordReaderTest {
     @Test
     void anyJsonValueIsStoredExactlyAsItWasSent() {
         RecordReader reader =
-                new RecordReader("t", new Formats(BasicFormat.JSON, BasicFormat.JSON), BasicFormat.AUTO, 10);
+                new RecordReader("t", new Formats(BasicFormat.JSON, BasicFormat.JSON), RecordReader.Dialect.NATIVE, 10);
         for (int round = 0; round < 5_000; round++) {
             String key = value(3);
             String value = value(3);
@@ -46,7 +46,7 @@ class RecordReaderTest {
 
     @Test
     void anyStringIsStoredAsItsText() {
-        RecordReader reader = new RecordReader("t", Formats.AUTO, BasicFormat.AUTO, 10);
+        RecordReader reader = new RecordReader("t", Formats.AUTO, RecordReader.Dialect.NATIVE, 10);
         for (int round = 0; round < 5_000; round++) {
             StringBuilder text = new StringBuilder();
             random.ints(random.nextInt(12), 0, pick(List.of(0x80, 0xD800, 0x110000)))

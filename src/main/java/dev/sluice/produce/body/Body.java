@@ -56,7 +56,7 @@ public record Body(String type, Charset charset, long declaredLength, WriteConfi
         return new WholeBodyDecoder(
                 declaredLength,
                 limits.maxBodySize().asLongValue(),
-                (body, sink) -> reader.readBatch(text.checked(text.toUtf8(body, true)), sink));
+                (body, sink) -> reader.readBatch(text.whole(body), sink));
     }
 
     /** For one record a line. */

@@ -35,8 +35,13 @@ final class LineDecoder implements Decoder {
     }
 
     private void split(byte[] utf8, boolean last, RecordSink sink) {
+        int nul = ByteScan.firstNul(utf8);
         int start = 0;
         for (int end = ByteScan.lineEnd(utf8, 0); end < utf8.length; end = ByteScan.lineEnd(utf8, start)) {
+            // In UTF-16LE a first line without Latin letters has no NUL but that of its line end.
+            if (nul < utf8.length && nul <= (lineNumber == 1 ? end + 1 : end)) {
+                throw BodyText.holdsNul();
+            }
             boolean completesCrLf = afterCarriageReturn && end == start && utf8[end] == '\n';
             if (!completesCrLf) {
                 finishLine(utf8, start, end, sink);
@@ -44,6 +49,9 @@ final class LineDecoder implements Decoder {
             }
             afterCarriageReturn = utf8[end] == '\r';
             start = end + 1;
+        }
+        if (nul < utf8.length) {
+            throw BodyText.holdsNul();
         }
         afterCarriageReturn &= start == utf8.length;
         if (last) {

@@ -34,6 +34,18 @@ class LineDecoderTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+    void anyChunkingFindsTheByteOrderMark(String charsetName) {
+        Random random = new Random(3);
+        for (int round = 0; round < 200; round++) {
+            String text = randomText(random);
+
+            assertThat(decode(("\uFEFF" + text).getBytes(Charset.forName(charsetName)), UTF_8, random))
+                    .isEqualTo(text.lines().filter(line -> !line.isEmpty()).toList());
+        }
+    }
+
     @Test
     void anyChunkingNamesTheSameBadLine() {
         Random random = new Random(2);
