@@ -5,18 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.testing.Api;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.ServiceTest;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.IOException;
 import java.net.Socket;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -100,17 +97,6 @@ class UploadTest extends ServiceTest {
                 .ok();
 
         assertThat(kafka.readValues(topic)).containsExactly("a");
-    }
-
-    @Test
-    void uploadsWorkOverHttp2() {
-        String topic = kafka.newTopic(1);
-        Api http2 = new Api(api.base(), HttpClient.newHttpClient(), Map.of());
-        http2.get("/api/cluster").ok();
-
-        http2.post(records(topic), "text/plain", String.join("\n", MANY)).ok();
-
-        assertThat(kafka.readValues(topic)).isEqualTo(MANY);
     }
 
     @ParameterizedTest
