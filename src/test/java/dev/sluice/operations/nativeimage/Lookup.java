@@ -4,6 +4,7 @@ package dev.sluice.operations.nativeimage;
 record Lookup(Kind kind, String owner, String member) {
     enum Kind {
         CLASS,
+        ARRAY,
         CONSTRUCTOR,
         METHOD,
         FIELD,

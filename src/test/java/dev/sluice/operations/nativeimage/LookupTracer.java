@@ -1,6 +1,7 @@
 package dev.sluice.operations.nativeimage;
 
 import com.google.common.util.concurrent.Futures;
+import com.sun.jdi.ArrayReference;
 import com.sun.jdi.Bootstrap;
 import com.sun.jdi.ClassObjectReference;
 import com.sun.jdi.IncompatibleThreadStateException;
@@ -50,6 +51,8 @@ final class LookupTracer {
     private static final List<Probe> PROBES = List.of(
             new Probe("java.lang.Class", "forName", Kind.CLASS),
             new Probe("java.lang.invoke.MethodHandles$Lookup", "findClass", Kind.CLASS),
+            // Array.newInstance itself is called too often to trace.
+            new Probe("com.fasterxml.jackson.databind.type.ArrayType", "<init>", Kind.ARRAY),
             new Probe("java.lang.reflect.Constructor", "newInstanceWithCaller", Kind.CONSTRUCTOR),
             new Probe("java.lang.reflect.Method", "invoke", Kind.METHOD),
             new Probe("java.lang.reflect.Field", "getFieldAccessor", Kind.FIELD),
@@ -152,7 +155,7 @@ final class LookupTracer {
         StackFrame frame = thread.frame(0);
         Lookup lookup =
                 switch (kind) {
-                    case CLASS, RESOURCE, SERIALIZATION ->
+                    case CLASS, ARRAY, RESOURCE, SERIALIZATION ->
                         new Lookup(
                                 kind,
                                 frame.getArgumentValues().stream()
@@ -197,10 +200,13 @@ final class LookupTracer {
         return text(self.getValue(self.referenceType().fieldByName(name)));
     }
 
-    /** A string, or the name of a class. Other values give nothing. */
+    /** A string, or the name of a class or of an array's. Other values give nothing. */
     private static String text(Value value) {
         if (value instanceof ClassObjectReference type) {
             return type.reflectedType().name();
+        }
+        if (value instanceof ArrayReference array) {
+            return array.referenceType().name();
         }
         return value instanceof StringReference string ? string.value() : "";
     }

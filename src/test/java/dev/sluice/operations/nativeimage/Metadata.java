@@ -102,11 +102,10 @@ final class Metadata {
         return entries;
     }
 
-    /** Two of Quarkus's features add a library, for the platform of the build. */
+    /** One of Quarkus's features adds a library, for the platform of the build. */
     boolean includes(String resource) {
         return resources.stream().anyMatch(pattern -> pattern.matcher(resource).matches())
-                || (resource.startsWith("librocksdbjni-") && arguments.contains("KafkaStreamsFeature"))
-                || (resource.startsWith("org/xerial/snappy/native/") && arguments.contains("SnappyFeature"));
+                || (resource.startsWith("librocksdbjni-") && arguments.contains("KafkaStreamsFeature"));
     }
 
     boolean covers(Lookup lookup) {
@@ -114,7 +113,7 @@ final class Metadata {
         return switch (lookup.kind()) {
             case RESOURCE -> includes(lookup.owner());
             case SERIALIZATION -> serialization.contains(lookup.owner());
-            case CLASS -> !registrations.isEmpty() || serialization.contains(lookup.owner());
+            case CLASS, ARRAY -> !registrations.isEmpty() || serialization.contains(lookup.owner());
             case CONSTRUCTOR -> opens(registrations, "Constructors", "methods", lookup.member());
             case METHOD -> opens(registrations, "Methods", "methods", lookup.member());
             case FIELD -> opens(registrations, "Fields", "fields", lookup.member());

@@ -103,6 +103,7 @@ class NativeMetadataIT {
     void librariesCanReachTheClassesThatTheyUse() {
         assertThat(List.of(
                         "org.rocksdb.RocksDBException",
+                        "org.xerial.snappy.SnappyNative",
                         "com.github.luben.zstd.ZstdInputStreamNoFinalizer",
                         "com.github.luben.zstd.ZstdOutputStreamNoFinalizer"))
                 .allMatch(metadata::allowsJni);
@@ -147,6 +148,7 @@ class NativeMetadataIT {
     private static boolean findsSomething(Lookup lookup) {
         return switch (lookup.kind()) {
             case SERIALIZATION -> true;
+            case ARRAY -> lookup.owner().startsWith("dev.sluice.");
             case RESOURCE -> metadata.entries().contains(lookup.owner());
             default -> metadata.entries().contains(lookup.owner().replace('.', '/') + ".class");
         };
