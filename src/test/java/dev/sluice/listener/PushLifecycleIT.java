@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.broker.BrokerSettings;
 import dev.sluice.broker.LocalBroker;
 import dev.sluice.testing.Brokers;
+import dev.sluice.testing.Endpoint;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
 import java.time.Duration;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Futures;
 import dev.sluice.testing.Brokers;
+import dev.sluice.testing.Endpoint;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
 import java.util.List;

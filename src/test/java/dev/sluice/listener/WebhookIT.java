@@ -9,6 +9,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Futures;
 import dev.sluice.broker.LocalBroker;
 import dev.sluice.testing.Brokers;
+import dev.sluice.testing.Endpoint;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
 import java.time.Duration;

@@ -39,7 +39,11 @@ public final class SecuredBroker implements AutoCloseable {
     private final Kafka kafka;
 
     public SecuredBroker() throws IOException {
-        BrokerSettings plain = Brokers.clean();
+        this(Map.of());
+    }
+
+    public SecuredBroker(Map<String, String> overrides) throws IOException {
+        BrokerSettings plain = Brokers.clean().with(overrides);
         broker = LocalBroker.start(plain.with(Map.of(
                 "listeners", plain.properties().get("listeners") + ",SECURE://" + address,
                 "listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SECURE:SASL_SSL",

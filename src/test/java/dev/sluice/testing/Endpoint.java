@@ -1,16 +1,17 @@
-package dev.sluice.listener;
+package dev.sluice.testing;
+
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.sluice.broker.BrokerSettings;
-import dev.sluice.testing.Kafka;
-import dev.sluice.testing.Reply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -18,11 +19,11 @@ import java.util.concurrent.Executors;
 import java.util.function.ToIntFunction;
 
 /** A webhook on a free loopback port, which can be taken down and told how to answer. */
-final class Endpoint implements AutoCloseable {
+public final class Endpoint implements AutoCloseable {
     /** A status for requests that are too large to keep. */
-    static final int ACCEPT_AND_FORGET = 202;
+    public static final int ACCEPT_AND_FORGET = 202;
 
-    record Request(URI uri, com.sun.net.httpserver.Headers headers, String body, List<JsonNode> records) {}
+    public record Request(URI uri, com.sun.net.httpserver.Headers headers, String body, List<JsonNode> records) {}
 
     private final int port =
             Integer.parseInt(BrokerSettings.freeAddresses(1).get(0).split(":")[1]);
@@ -31,11 +32,11 @@ final class Endpoint implements AutoCloseable {
     private volatile ToIntFunction<Request> status = request -> 204;
     private HttpServer server;
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + port;
     }
 
-    Endpoint up() {
+    public Endpoint up() {
         try {
             server = HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0);
         } catch (IOException failure) {
@@ -47,32 +48,34 @@ final class Endpoint implements AutoCloseable {
         return this;
     }
 
-    void down() {
+    public void down() {
         if (server != null) {
             server.stop(0);
             server = null;
         }
     }
 
-    Endpoint answering(ToIntFunction<Request> status) {
+    public Endpoint answering(ToIntFunction<Request> status) {
         this.status = status;
         return this;
     }
 
-    List<Request> accepted() {
+    public List<Request> accepted() {
         return accepted;
     }
 
     /** The records of the requests that got a 2xx, as they arrived. */
-    List<JsonNode> records(String topic) {
+    public List<JsonNode> records(String topic) {
         return accepted.stream()
                 .flatMap(request -> request.records().stream())
                 .filter(record -> record.get("topic").asText().equals(topic))
                 .toList();
     }
 
-    List<JsonNode> awaitRecords(String topic, int count) {
-        return Pushes.patiently().until(() -> records(topic), records -> records.size() >= count);
+    public List<JsonNode> awaitRecords(String topic, int count) {
+        return await().pollInterval(Duration.ofMillis(50))
+                .atMost(Duration.ofSeconds(90))
+                .until(() -> records(topic), records -> records.size() >= count);
     }
 
     private void answer(HttpExchange exchange) throws IOException {
