@@ -35,6 +35,9 @@ interface AccessConfig {
         Optional<List<Glob>> write();
 
         Optional<List<Glob>> admin();
+
+        /** Globs too, but of any characters, as group names are. */
+        Optional<List<String>> groups();
     }
 
     interface Key extends Globs {

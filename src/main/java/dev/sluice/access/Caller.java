@@ -7,7 +7,7 @@ import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import java.util.Arrays;
 
-/** Who is behind a request, and which topics they may use. */
+/** Who is behind a request, and which topics and groups they may use. */
 public final class Caller {
     private final String name;
     private final Grants grants;
@@ -43,6 +43,14 @@ public final class Caller {
                 holds(permission, topic)
                         ? "The " + subject + " is internal, and cannot be changed through the API"
                         : Problem.quote(name) + " has no " + Parameters.spelling(permission) + " grant on " + subject);
+    }
+
+    /** For joining, leaving, resetting or deleting a group, which all change what its other users get. */
+    public void requireGroup(String group) {
+        if (grants.groups().stream().noneMatch(glob -> glob.matches(group))) {
+            throw new Problem(
+                    ErrorCode.FORBIDDEN, Problem.quote(name) + " has no groups grant on " + KafkaProblems.group(group));
+        }
     }
 
     Grants grants() {

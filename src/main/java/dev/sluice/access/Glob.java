@@ -1,10 +1,10 @@
 package dev.sluice.access;
 
-/** Topic names, with {@code *} for any run of characters and {@code ?} for one. */
+/** Names of topics or groups, with {@code *} for any run of characters and {@code ?} for one. */
 public record Glob(String text) {
     static final Glob ANY = new Glob("*");
 
-    /** How configuration makes one. */
+    /** How configuration makes one for topics. */
     public static Glob of(String text) {
         String stripped = text.strip();
         if (!stripped.matches("[\\w.*?-]+")) {
@@ -14,22 +14,22 @@ public record Glob(String text) {
     }
 
     /** Unlike a regular expression, this goes back only to the last star, so no name can make it slow. */
-    boolean matches(String topic) {
+    boolean matches(String name) {
         int inGlob = 0;
-        int inTopic = 0;
+        int inName = 0;
         int afterStar = -1;
         int starEnd = 0;
-        while (inTopic < topic.length()) {
+        while (inName < name.length()) {
             boolean more = inGlob < text.length();
             if (more && text.charAt(inGlob) == '*') {
                 afterStar = ++inGlob;
-                starEnd = inTopic;
-            } else if (more && (text.charAt(inGlob) == '?' || text.charAt(inGlob) == topic.charAt(inTopic))) {
+                starEnd = inName;
+            } else if (more && (text.charAt(inGlob) == '?' || text.charAt(inGlob) == name.charAt(inName))) {
                 inGlob++;
-                inTopic++;
+                inName++;
             } else if (afterStar >= 0) {
                 inGlob = afterStar;
-                inTopic = ++starEnd;
+                inName = ++starEnd;
             } else {
                 return false;
             }

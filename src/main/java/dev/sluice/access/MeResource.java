@@ -22,12 +22,13 @@ public class MeResource {
     }
 
     @Schema(examples = """
-                    {"mode":"keys","name":"shop","read":["orders-*"],"write":["orders-new"],"admin":[]}""")
-    public record Me(String mode, String name, List<String> read, List<String> write, List<String> admin) {}
+                    {"mode":"keys","name":"shop","read":["orders-*"],"write":["orders-new"],"admin":[],"groups":["shop-*"]}""")
+    public record Me(
+            String mode, String name, List<String> read, List<String> write, List<String> admin, List<String> groups) {}
 
     @GET
     @NonBlocking
-    @Operation(summary = "The access mode, and the caller's name and topic globs")
+    @Operation(summary = "The access mode, and the caller's name and grants")
     public Me describe(RoutingContext request) {
         Caller caller = access.callerOf(request);
         Grants grants = caller.grants();
@@ -36,7 +37,8 @@ public class MeResource {
                 caller.name(),
                 texts(grants.read()),
                 texts(grants.write()),
-                texts(grants.admin()));
+                texts(grants.admin()),
+                texts(grants.groups()));
     }
 
     private static List<String> texts(List<Glob> globs) {

@@ -85,7 +85,7 @@ public class GroupResource {
         if (body == null) {
             throw Problem.invalidRequest("A reset needs a body such as {\"to\":\"earliest\"}");
         }
-        offsets.reset(names.changeable(group), access.callerOf(request), body);
+        offsets.reset(changeable(group, request), access.callerOf(request), body);
         return views.of(readable(group, request));
     }
 
@@ -94,10 +94,15 @@ public class GroupResource {
     @Operation(summary = "Delete a group that has no members, with its offsets")
     public void delete(@RestPath String group, RoutingContext request) {
         Parameters.allowOnly(request.request(), List.of());
-        if (!readable(names.changeable(group), request).members().isEmpty()) {
+        if (!readable(changeable(group, request), request).members().isEmpty()) {
             throw Group.notEmpty(group);
         }
         KafkaProblems.await(admin.deleteConsumerGroups(List.of(group)).all(), KafkaProblems.group(group));
+    }
+
+    private String changeable(String name, RoutingContext request) {
+        access.callerOf(request).requireGroup(names.changeable(name));
+        return name;
     }
 
     private Group readable(String name, RoutingContext request) {

@@ -112,6 +112,7 @@ public class PollResource {
 
     private Caller reader(Token token, RoutingContext request) {
         Caller caller = access.callerOf(request);
+        caller.requireGroup(token.group());
         token.subscription().topics().forEach(topic -> caller.require(Permission.READ, topic));
         return caller;
     }

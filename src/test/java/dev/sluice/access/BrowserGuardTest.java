@@ -15,7 +15,7 @@ class BrowserGuardTest extends ServiceTest {
     @Test
     void withoutAModeAnyoneMayDoAnything() {
         assertThat(api.get("/api/me").ok()).hasToString("""
-                {"mode":"none","name":"anonymous","read":["*"],"write":["*"],"admin":["*"]}""");
+                {"mode":"none","name":"anonymous","read":["*"],"write":["*"],"admin":["*"],"groups":["*"]}""");
     }
 
     @ParameterizedTest

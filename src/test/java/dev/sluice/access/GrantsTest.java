@@ -22,7 +22,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each key in {@link Keys} holds one permission on the shop's topics, and the outsider holds all three on others. */
+/** Each key in {@link Keys} holds one permission on the shop's topics, and the outsider holds all three on others.
+ * All but the reader may use any group. */
 @QuarkusTest
 @TestProfile(Keys.class)
 class GrantsTest extends ServiceTest {
@@ -178,6 +179,43 @@ class GrantsTest extends ServiceTest {
         as("outsider")
                 .send("PUT", "/api/groups/" + group + "/offsets", Map.of("to", "latest", "topics", own))
                 .expectProblem(403, "forbidden");
+    }
+
+    @Test
+    void readingAGroupsTopicsGivesNoPowerOverTheGroup() {
+        String topic = shopTopic();
+        String group = Kafka.uniqueName("payments");
+        String path = "/api/groups/" + group;
+        String token = poll("root", group, Map.of("topics", List.of(topic)))
+                .ok()
+                .path("token")
+                .asText();
+        as("root").post(path + "/leave", Map.of("token", token)).expect(204);
+        kafka.writeValues(topic, List.of("for the owner"));
+
+        Api reader = as("reader");
+        List.of(
+                        reader.send("PUT", path + "/offsets", Map.of("to", "latest")),
+                        reader.delete(path),
+                        poll("reader", group, Map.of("topics", List.of(topic))),
+                        reader.post(path + "/leave", Map.of("token", token)))
+                .forEach(reply -> reply.expectProblem(403, "forbidden", "no groups grant", group));
+
+        assertThat(reader.get(path).ok().path("lag").asInt()).isEqualTo(1);
+        assertThat(poll("root", group, Map.of("token", token)).ok().findValuesAsText("value"))
+                .containsExactly("for the owner");
+    }
+
+    @Test
+    void aGroupsGrantTakesAnyName() {
+        Map<String, Object> reset = Map.of("to", "earliest", "topics", List.of(shopTopic()));
+
+        as("reader")
+                .send("PUT", "/api/groups/caisse%20(%C3%A9):1/offsets", reset)
+                .ok();
+        as("reader")
+                .send("PUT", "/api/groups/caisse%20(%C3%A9):10/offsets", reset)
+                .expect(403);
     }
 
     @Test

@@ -31,6 +31,10 @@ public class Keys implements QuarkusTestProfile {
         for (String key : List.of("root", "reader", "writer", "keeper", "outsider")) {
             settings.put("sluice.auth.keys." + key + ".secret", key + SUFFIX);
         }
+        for (String key : List.of("root", "writer", "keeper", "outsider")) {
+            settings.put("sluice.auth.keys." + key + ".groups", "*");
+        }
+        settings.put("sluice.auth.keys.reader.groups", "shop-*, caisse (é):?");
         settings.putAll(Tour.SETTINGS);
         return settings;
     }

@@ -21,7 +21,7 @@ class KeysTest extends ServiceTest {
     @Test
     void aBearerTokenNamesItsKey() {
         assertThat(Keys.as("reader", api).get("/api/me").ok()).hasToString("""
-                {"mode":"keys","name":"reader","read":["shop-*","s*"],"write":[],"admin":[]}""");
+                {"mode":"keys","name":"reader","read":["shop-*","s*"],"write":[],"admin":[],"groups":["shop-*","caisse (é):?"]}""");
     }
 
     @Test

@@ -45,6 +45,8 @@ class OidcIT {
                 "shop-*",
                 "sluice.auth.roles.clerk.read",
                 "stock",
+                "sluice.auth.roles.clerk.groups",
+                "till-*",
                 "sluice.auth.roles.clerk.write",
                 "shop-*"));
         whileTheIssuerWasDown = bearing(issuer.token(Map.of())).get("/api/me");
@@ -66,7 +68,7 @@ class OidcIT {
     void rolesAddUpToGrants() throws JoseException {
         String token = issuer.token(Map.of("groups", List.of("clerk", "analyst", "unmapped")));
         assertThat(bearing(token).get("/api/me").ok()).hasToString("""
-                {"mode":"oidc","name":"ada","read":["shop-*","stock"],"write":["shop-*"],"admin":[]}""");
+                {"mode":"oidc","name":"ada","read":["shop-*","stock"],"write":["shop-*"],"admin":[],"groups":["till-*"]}""");
     }
 
     @Test

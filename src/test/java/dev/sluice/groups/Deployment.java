@@ -48,6 +48,7 @@ final class Deployment implements AutoCloseable {
         Map.of("shop", "shop-*", "colleague", "shop-*", "outsider", "other-*").forEach((key, readable) -> {
             settings.put("sluice.auth.keys." + key + ".secret", secretOf(key));
             settings.put("sluice.auth.keys." + key + ".read", readable);
+            settings.put("sluice.auth.keys." + key + ".groups", "*");
         });
         PackagedService replica = PackagedService.launch(PackagedService.QUICK_JVM, settings);
         replicas.add(replica);
