@@ -119,6 +119,12 @@ public final class KafkaProblems {
         });
     }
 
+    /** Whether a record failed only because the broker refused another of its batch. The producer says so in text alone. */
+    public static boolean isForAnotherRecord(Exception failure) {
+        return failure.getClass() == KafkaException.class
+                && String.valueOf(failure.getMessage()).contains("part of a batch");
+    }
+
     public static Problem of(Throwable failure, String subject) {
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             Problem known = recognise(cause, subject);

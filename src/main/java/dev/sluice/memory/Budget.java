@@ -22,6 +22,7 @@ public final class Budget {
     private final Map<String, Long> usedByTopic = new HashMap<>();
     private final Set<Waiter> waiters = new LinkedHashSet<>();
     private long used;
+    private long setAside;
 
     public Budget(long capacity) {
         this.capacity = capacity;
@@ -33,6 +34,11 @@ public final class Budget {
 
     public long capacity() {
         return capacity;
+    }
+
+    /** Keeps this much from the requests for good, for what lives as long as the service. It does not count as used. */
+    public synchronized void setAside(long size) {
+        setAside += size;
     }
 
     public synchronized long used() {
@@ -108,7 +114,7 @@ public final class Budget {
                 return true;
             }
             long topicUses = usedByTopic.getOrDefault(topic, 0L);
-            long left = capacity - (used - topicUses);
+            long left = capacity - setAside - (used - topicUses);
             // A topic's only request may take all that is left, or the largest bodies could never pass.
             boolean fits = topicUses == held ? size <= left || used == held : topicUses - held + size <= left / 2;
             if (fits) {

@@ -1,6 +1,7 @@
 package dev.sluice.produce;
 
 import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.memory.Budget;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.problem.ProblemResponse;
@@ -25,11 +26,15 @@ final class CallbackLines implements Progress {
     private final HttpServerResponse response;
     private final Context context = Vertx.currentContext();
     private final boolean atomic;
+    private final WriteMemory memory;
+    private final Budget.Share withheld;
     private final StringBuilder lines = new StringBuilder();
     private boolean flushIsDue;
     private boolean failed;
 
-    CallbackLines(WriteOptions options, HttpServerResponse response) {
+    CallbackLines(WriteOptions options, HttpServerResponse response, WriteMemory memory) {
+        this.memory = memory;
+        this.withheld = memory.share(options.topic());
         this.topic = options.topic();
         this.atomic = options.atomic();
         this.response = response;
@@ -60,6 +65,7 @@ final class CallbackLines implements Progress {
                     "An atomic write holds its callback lines until it commits, and these are past " + MAX_UNREAD_BYTES
                             + " bytes; use mode=sync"));
         }
+        withheld.overdrawTo(atomic ? lines.capacity() : 0);
         if (!response.headWritten() || response.closed() || !response.writeQueueFull()) {
             return Future.succeededFuture();
         }
@@ -69,12 +75,14 @@ final class CallbackLines implements Progress {
 
     Future<Void> finish() {
         flush();
+        withheld.shrinkTo(0);
         response.end();
         return Future.succeededFuture();
     }
 
     /** Ends the lines with the problem if the status has gone out already, and otherwise fails with it. */
     Future<Void> finishWith(Problem problem) {
+        withheld.shrinkTo(0);
         if (!response.headWritten()) {
             synchronized (this) {
                 failed = true;
@@ -90,12 +98,13 @@ final class CallbackLines implements Progress {
     private synchronized void flush() {
         flushIsDue = false;
         if (response.ended() || response.closed() || (failed && !response.headWritten())) {
+            lines.setLength(0);
             return;
         }
         if (!response.headWritten()) {
             response.setChunked(true).putHeader("Content-Type", Body.NDJSON).setWriteQueueMaxSize(MAX_UNREAD_BYTES);
         }
-        response.write(lines.toString());
+        memory.holdUntil(response.write(lines.toString()), topic, lines.length());
         lines.setLength(0);
     }
 }

@@ -50,11 +50,15 @@ record Destination(
                 topic.name(), partition, record.timestamp(), record.key(), record.value(), record.headers());
     }
 
-    private void check(ProducerRecord<byte[], byte[]> record) {
-        long size = TopicRules.sizeOf(
+    static long sizeOf(ProducerRecord<byte[], byte[]> record) {
+        return TopicRules.sizeOf(
                 record.key(),
                 record.value() == null ? 0 : record.value().length,
                 record.headers().toArray());
+    }
+
+    private void check(ProducerRecord<byte[], byte[]> record) {
+        long size = sizeOf(record);
         Long timestamp = record.timestamp();
         TopicRules.Refusal refusal = timestamp == null
                 ? rules.refusal(record.key() != null, size, RecordBatch.NO_TIMESTAMP, 0)

@@ -7,9 +7,9 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.send.Batch;
+import dev.sluice.produce.send.OutgoingRecord;
 import dev.sluice.record.JsonBuffer;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
@@ -26,11 +26,10 @@ final class Receipt {
     private static final byte[] OFFSET = ascii(",\"offset\":");
     private static final byte[] CLOSE = ascii("}");
 
-    private final String topic;
     private final boolean keepsEveryOffset;
     private final RangeSet<Long> writtenIndexes = TreeRangeSet.create();
     private final Map<Integer, OffsetRange> ranges = new TreeMap<>();
-    private List<Batch.Entry> entries = List.of();
+    private List<OutgoingRecord> entries = List.of();
     private long accepted;
     private long written;
     private @Nullable Problem failure;
@@ -43,34 +42,28 @@ final class Receipt {
     }
 
     /** Every offset is kept for a body that is one batch. */
-    Receipt(String topic, boolean keepsEveryOffset) {
-        this.topic = topic;
+    Receipt(boolean keepsEveryOffset) {
         this.keepsEveryOffset = keepsEveryOffset;
     }
 
     void accepted(Batch batch) {
-        accepted += batch.entries().size();
+        accepted += batch.records().size();
     }
 
     void answered(Batch batch) {
-        List<Batch.Entry> answers = batch.entries();
+        List<OutgoingRecord> answers = batch.records();
         if (keepsEveryOffset) {
             entries = answers;
         } else {
             addRanges(answers);
         }
-        if (batch.latestFailure() == null) {
+        if (batch.failedRecords() == 0) {
             markWritten(batch.firstIndex(), answers.size());
             return;
         }
-        for (Batch.Entry entry : answers) {
-            Exception reason = entry.failure();
-            if (reason == null) {
+        for (OutgoingRecord entry : answers) {
+            if (entry.failure() == null) {
                 markWritten(entry.index(), 1);
-            } else if (failure == null) {
-                fail(KafkaProblems.of(reason, KafkaProblems.topic(topic))
-                        .at("Record " + entry.index())
-                        .with("index", entry.index()));
             }
         }
     }
@@ -80,10 +73,10 @@ final class Receipt {
         writtenIndexes.add(Range.closedOpen(firstIndex, firstIndex + count));
     }
 
-    private void addRanges(List<Batch.Entry> answers) {
+    private void addRanges(List<OutgoingRecord> answers) {
         int partition = -1;
         OffsetRange range = null;
-        for (Batch.Entry entry : answers) {
+        for (OutgoingRecord entry : answers) {
             if (entry.failure() == null) {
                 if (range == null || entry.partition() != partition) {
                     partition = entry.partition();
@@ -101,6 +94,11 @@ final class Receipt {
         if (failure == null) {
             failure = problem;
         }
+    }
+
+    /** A record that was sent and failed comes before whatever ended the reading. */
+    void failFirst(Problem problem) {
+        failure = problem;
     }
 
     /** After an aborted transaction. */
@@ -121,7 +119,7 @@ final class Receipt {
         return written;
     }
 
-    List<Batch.Entry> entries() {
+    List<OutgoingRecord> entries() {
         return entries;
     }
 
@@ -155,7 +153,7 @@ final class Receipt {
             if (index > 0) {
                 json.raw(',');
             }
-            Batch.Entry entry = entries.get(index);
+            OutgoingRecord entry = entries.get(index);
             json.raw(PARTITION)
                     .number(entry.partition())
                     .raw(OFFSET)

@@ -32,7 +32,7 @@ public interface WriteConfig {
         @WithDefault("16")
         int maxTransactions();
 
-        /** How long records that got a 202 are sent again while Kafka is unavailable. */
+        /** How long records that got a 202 wait while Kafka is unavailable. */
         @WithDefault("10m")
         Duration asyncRetryTime();
     }

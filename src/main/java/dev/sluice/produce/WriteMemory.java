@@ -6,15 +6,16 @@ import dev.sluice.memory.Use;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.body.Decoder;
-import dev.sluice.produce.send.Batch;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.Startup;
+import io.vertx.core.Future;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jboss.logging.Logger;
 
 /** Bounds the heap that writes take, from a body's first byte to the broker's answer, and drains them at shutdown. */
@@ -33,6 +34,7 @@ class WriteMemory {
     private final WriteConfig.Limits limits;
     private final MemoryAccount account;
     private final Budget budget;
+    private final AtomicInteger unfinishedWrites = new AtomicInteger();
     private volatile boolean closing;
 
     WriteMemory(WriteConfig config, MemoryAccount account, MeterRegistry meters) {
@@ -42,12 +44,33 @@ class WriteMemory {
         meters.gauge("sluice.writes.memory.bytes", budget, Budget::used);
     }
 
+    /** A body is there twice while it is put together, and while its records are copied from it. */
     static long costOfHolding(Decoder decoder) {
-        return decoder.held() == 0 ? 0 : Batch.costOf(decoder.held()) + HEAD_ROOM;
+        return decoder.held() == 0 ? 0 : 2 * decoder.held() + HEAD_ROOM;
     }
 
+    /** A write's share, in the budget that suits its body. The write calls {@link #finish} when it is over. */
+    Budget.Share begin(String topic, Decoder decoder) {
+        unfinishedWrites.incrementAndGet();
+        return account.budgetFor(Use.WRITES, costOfHolding(decoder)).share(topic);
+    }
+
+    void finish() {
+        unfinishedWrites.decrementAndGet();
+    }
+
+    /** For what a reply holds before it is written. */
     Budget.Share share(String topic) {
         return budget.share(topic);
+    }
+
+    /** Charges the topic for a part of a reply until that has left, which a caller that does not read can delay. */
+    void holdUntil(Future<Void> written, String topic, long bytes) {
+        if (bytes > HEAD_ROOM && !written.isComplete()) {
+            Budget.Share unread = budget.share(topic);
+            unread.overdrawTo(bytes);
+            written.onComplete(any -> unread.shrinkTo(0));
+        }
     }
 
     CompletableFuture<Void> resize(Budget.Share share, long size, Duration patience) {
@@ -66,7 +89,7 @@ class WriteMemory {
         }
     }
 
-    void checkRecordCount(int records) {
+    void checkRecordCount(long records) {
         if (records > limits.maxRecordsPerBody()) {
             throw new Problem(
                     ErrorCode.BODY_TOO_LARGE,
@@ -79,10 +102,10 @@ class WriteMemory {
     void drain(@Observes ShutdownEvent event) throws InterruptedException {
         closing = true;
         Instant deadline = Instant.now().plus(DRAIN_TIME);
-        while (budget.used() > 0 && Instant.now().isBefore(deadline)) {
+        while (unfinishedWrites.get() > 0 && Instant.now().isBefore(deadline)) {
             Thread.sleep(10);
         }
-        if (budget.used() > 0) {
+        if (unfinishedWrites.get() > 0) {
             LOG.errorf("Stopping with writes that Kafka has not acknowledged in %d s", DRAIN_TIME.toSeconds());
         }
     }

@@ -29,7 +29,7 @@ class WriteMetrics {
 
     void answered(Batch batch) {
         int failures = batch.failedRecords();
-        written.increment(batch.entries().size() - failures);
+        written.increment(batch.records().size() - failures);
         bytes.increment((double) batch.storedBytes());
         failed.increment(failures);
     }

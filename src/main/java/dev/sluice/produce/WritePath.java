@@ -5,5 +5,4 @@ import jakarta.inject.Singleton;
 
 /** What all writes share. */
 @Singleton
-record WritePath(
-        BatchChannel channel, WriteMemory memory, TopicPlugins plugins, WriteMetrics metrics, Redelivery redelivery) {}
+record WritePath(BatchChannel channel, WriteMemory memory, TopicPlugins plugins, WriteMetrics metrics) {}

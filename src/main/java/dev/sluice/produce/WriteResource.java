@@ -40,11 +40,13 @@ public class WriteResource {
             List.of("mode", "atomic", "partitioner", "partition", "key", "keyFormat", "valueFormat");
 
     private final Writer writer;
+    private final WriteMemory memory;
     private final TopicFormats formats;
     private final WriteConfig.Limits limits;
 
-    WriteResource(Writer writer, TopicFormats formats, WriteConfig config) {
+    WriteResource(Writer writer, WriteMemory memory, TopicFormats formats, WriteConfig config) {
         this.writer = writer;
+        this.memory = memory;
         this.formats = formats;
         this.limits = config.writes();
     }
@@ -105,7 +107,7 @@ public class WriteResource {
         Decoder decoder = Decoders.of(Body.of(call.request(), limits), options, key);
         HttpServerResponse response = call.response();
         if (options.mode() == WriteOptions.Mode.CALLBACK) {
-            CallbackLines lines = new CallbackLines(options, response);
+            CallbackLines lines = new CallbackLines(options, response, memory);
             return writer.write(call.request(), options, decoder, lines).transform(result -> {
                 if (result.succeeded()) {
                     return lines.finish();
@@ -116,9 +118,10 @@ public class WriteResource {
         }
         return writer.write(call.request(), options, decoder, Progress.IGNORED).map(receipt -> {
             boolean async = options.mode() == WriteOptions.Mode.ASYNC;
+            Buffer reply = async ? Buffer.buffer("{\"count\":" + receipt.accepted() + "}") : receipt.toJson();
             response.setStatusCode(async ? 202 : 200)
-                    .putHeader(io.vertx.core.http.HttpHeaders.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
-                    .end(async ? Buffer.buffer("{\"count\":" + receipt.accepted() + "}") : receipt.toJson());
+                    .putHeader(io.vertx.core.http.HttpHeaders.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON);
+            memory.holdUntil(response.end(reply), options.topic(), reply.length());
             return null;
         });
     }

@@ -7,7 +7,7 @@ import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.body.Decoder;
 import dev.sluice.produce.partition.Placement;
-import dev.sluice.produce.send.Outlets;
+import dev.sluice.produce.send.Producers;
 import dev.sluice.produce.send.Session;
 import dev.sluice.produce.send.Transactions;
 import io.vertx.core.Context;
@@ -22,14 +22,14 @@ import jakarta.inject.Singleton;
 class Writer {
     private final Access access;
     private final TopicDirectory topics;
-    private final Outlets outlets;
+    private final Producers producers;
     private final Transactions transactions;
     private final WritePath path;
 
-    Writer(Access access, TopicDirectory topics, Outlets outlets, Transactions transactions, WritePath path) {
+    Writer(Access access, TopicDirectory topics, Producers producers, Transactions transactions, WritePath path) {
         this.access = access;
         this.topics = topics;
-        this.outlets = outlets;
+        this.producers = producers;
         this.transactions = transactions;
         this.path = path;
     }
@@ -53,10 +53,10 @@ class Writer {
                     options,
                     placement,
                     path.plugins().interceptors(topic.name()),
-                    outlets.maxRequestBytes());
+                    producers.maxRequestBytes());
             Future<Session> session = options.atomic()
                     ? EventLoop.resume(transactions.begin(topic), context)
-                    : Future.succeededFuture(new Session.Plain(outlets.of(topic)));
+                    : Future.succeededFuture(new Session.Plain(producers.shared()));
             return session.compose(begun -> new Write(path, destination, decoder, progress, begun).run(request));
         });
     }

@@ -18,6 +18,13 @@ class BudgetTest {
     }
 
     @Test
+    void whatIsSetAsideIsNotShared() {
+        budget.setAside(40);
+
+        assertThat(fill("t")).isEqualTo(30);
+    }
+
+    @Test
     void aLoneRequestMayExceedTheCapacity() {
         assertThat(budget.share("t").growTo(150, Duration.ZERO)).isCompletedWithValue(true);
     }

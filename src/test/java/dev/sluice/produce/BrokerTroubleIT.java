@@ -74,13 +74,13 @@ class BrokerTroubleIT {
                 .isZero();
         assertThat(api.get("/q/health/ready").expect(503).toString()).contains(broker.address());
         api.get("/q/health/live").ok();
-        await().atMost(Duration.ofSeconds(30)).until(() -> api.metric("sluice_writes_failures_total") > 0);
 
         broker = LocalBroker.start(broker.settings());
         await().atMost(Duration.ofSeconds(60))
                 .untilAsserted(() -> api.post(path, "text/plain", "after").ok());
         await().atMost(Duration.ofSeconds(30))
                 .untilAsserted(() -> assertThat(kafka.readValues(topic)).containsOnly("before", "accepted", "after"));
+        assertThat(kafka.readValues(topic)).containsOnlyOnce("accepted");
         assertThat(api.get(path).ok().findValuesAsText("value")).contains("after");
     }
 
@@ -139,6 +139,31 @@ class BrokerTroubleIT {
 
         assertThat(kafka.readValues(kept)).containsExactly("accepted");
         assertThat(kafka.companion().topics().list()).doesNotContain("typo", deleted);
+    }
+
+    @Test
+    void aProducerWhoseThreadHasDiedFailsLiveness() {
+        String topic = kafka.newTopic(Kafka.uniqueName("large"), 1, Map.of("max.message.bytes", "16000000"));
+        // The network thread copies a batch to direct memory, of which this leaves too little.
+        List<String> jvm = new ArrayList<>(PackagedService.QUICK_JVM);
+        jvm.addAll(List.of("-XX:MaxDirectMemorySize=14m", "-Dio.netty.allocator.type=unpooled"));
+
+        try (PackagedService starved = PackagedService.launch(jvm, Map.of("kafka.bootstrap.servers", broker.address()))
+                .awaitReady()) {
+            starved.api()
+                    .post(
+                            "/api/topics/" + topic + "/records?mode=async",
+                            "application/octet-stream",
+                            new byte[15_000_000])
+                    .expect(202);
+
+            await().atMost(Duration.ofSeconds(30))
+                    .untilAsserted(() -> assertThat(starved.api()
+                                    .get("/q/health/live")
+                                    .expect(503)
+                                    .toString())
+                            .contains("kafka-producer-network-thread"));
+        }
     }
 
     private static void signal(String name) throws Exception {

@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @QuarkusTest
@@ -53,42 +54,14 @@ class SendModesTest extends ServiceTest {
     }
 
     @Test
-    void aRecordThatTheBrokerRefusesIsNeverA200() {
+    void aRecordThatIsTooOldIsRefusedInEveryMode() {
         String topic =
                 kafka.newTopic(Kafka.uniqueName("strict"), 2, Map.of("message.timestamp.before.max.ms", "60000"));
         String body = "{\"records\":[{\"value\":\"old\",\"partition\":0,\"timestamp\":1}]}";
 
         api.post(records(topic), body).expectProblem(400, "invalid-record", "Record 0", "imestamp");
         api.post(records(topic) + "?mode=callback", body).expectProblem(400, "invalid-record");
-    }
-
-    @Test
-    void aPartlyFailedBatchSaysWhichRecordsAreStored() {
-        String topic =
-                kafka.newTopic(Kafka.uniqueName("strict"), 2, Map.of("message.timestamp.before.max.ms", "60000"));
-
-        JsonNode problem = api.post(
-                        records(topic),
-                        "{\"records\":[{\"value\":\"new\",\"partition\":1},{\"value\":\"old\",\"partition\":0,\"timestamp\":1}]}")
-                .expectProblem(400, "invalid-record", "Record 1");
-
-        assertThat(problem.get("written").asInt()).isEqualTo(1);
-        assertThat(problem.get("writtenIndexes")).hasToString("[{\"from\":0,\"to\":0}]");
-        assertThat(kafka.readValues(topic)).containsExactly("new");
-    }
-
-    @Test
-    void onlyStoredBytesAreCounted() {
-        String topic =
-                kafka.newTopic(Kafka.uniqueName("strict"), 2, Map.of("message.timestamp.before.max.ms", "60000"));
-        double before = api.metric("sluice_writes_bytes_total");
-
-        api.post(
-                        records(topic),
-                        "{\"records\":[{\"value\":\"new\",\"partition\":1},{\"value\":\"refused\",\"partition\":0,\"timestamp\":1}]}")
-                .expect(400);
-
-        assertThat(api.metric("sluice_writes_bytes_total") - before).isEqualTo("new".length());
+        api.post(records(topic) + "?mode=async", body).expectProblem(400, "invalid-record");
     }
 
     @ParameterizedTest
@@ -105,18 +78,6 @@ class SendModesTest extends ServiceTest {
     }
 
     @Test
-    void aFailureAfter202IsCounted() {
-        String topic =
-                kafka.newTopic(Kafka.uniqueName("strict"), 1, Map.of("message.timestamp.before.max.ms", "60000"));
-
-        api.post(records(topic) + "?mode=async", "{\"records\":[{\"value\":\"old\",\"timestamp\":1}]}")
-                .expect(202);
-
-        await().untilAsserted(
-                        () -> assertThat(api.metric("sluice_writes_lost_total")).isEqualTo(1));
-    }
-
-    @Test
     void anAtomicUploadWithABadLastLineLeavesNothing() {
         String topic = kafka.newTopic(2);
 
@@ -128,19 +89,24 @@ class SendModesTest extends ServiceTest {
         await().untilAsserted(() -> assertThat(kafka.readValues(topic)).containsExactly("after"));
     }
 
-    @Test
-    void anAtomicBatchThatTheBrokerRefusesInPartLeavesNothing() {
-        String topic =
-                kafka.newTopic(Kafka.uniqueName("strict"), 2, Map.of("message.timestamp.before.max.ms", "60000"));
+    @ParameterizedTest
+    @CsvSource({"false,false", "false,true", "true,true"})
+    void morePartitionsThanTheProducerHasBatchesForStayInOrder(boolean atomic, boolean stamped) {
+        String topic = kafka.newTopic(100);
+        String body = IntStream.range(0, 30_000)
+                .mapToObj(number -> "{\"value\":%d,\"partition\":%d%s}"
+                        .formatted(
+                                number, number % 100, stamped ? ",\"timestamp\":" + (1_700_000_000_000L + number) : ""))
+                .collect(Collectors.joining("\n"));
 
-        api.post(
-                        records(topic) + "?atomic=true",
-                        "{\"records\":[{\"value\":\"new\",\"partition\":1},{\"value\":\"old\",\"partition\":0,\"timestamp\":1}]}")
-                .expectProblem(400, "invalid-record", "Record 1");
-        api.post(records(topic) + "?atomic=true&partition=1", "text/plain", "after")
+        api.post(records(topic) + "?atomic=" + atomic, "application/x-ndjson", body)
                 .ok();
 
-        await().untilAsserted(() -> assertThat(kafka.readValues(topic)).containsExactly("after"));
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(kafka.read(topic))
+                        .hasSize(30_000)
+                        .allMatch(record -> Kafka.text(record.value())
+                                .equals(String.valueOf(record.offset() * 100 + record.partition()))));
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.sluice.produce.send;
 
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.operators.multi.MultiOnItemInvoke;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.util.ArrayList;
@@ -27,12 +28,12 @@ public class BatchChannel {
 
     private final Emitter<Shipment> emitter;
 
-    /** What each event loop has for each outlet since its last turn. */
-    private final ThreadLocal<Map<Outlet, List<Batch>>> gathered = ThreadLocal.withInitial(HashMap::new);
+    /** What each event loop has for each dispatcher since its last turn. */
+    private final ThreadLocal<Map<Dispatcher, List<Batch>>> gathered = ThreadLocal.withInitial(HashMap::new);
 
-    record Shipment(List<Batch> batches, Outlet outlet) {
+    record Shipment(List<Batch> batches, Dispatcher dispatcher) {
         void send() {
-            outlet.send(batches);
+            dispatcher.send(batches);
         }
     }
 
@@ -43,27 +44,32 @@ public class BatchChannel {
 
     /**
      * Takes a batch that is not empty, on an event loop. It leaves with the others that the loop is reading just now, since
-     * waking the sending thread costs more than a small batch. Those of one loop for one outlet stay in order.
+     * waking the sending thread costs more than a small batch. Those of one loop for one dispatcher stay in order.
      */
-    public void send(Batch batch, Outlet outlet) {
-        Map<Outlet, List<Batch>> waiting = gathered.get();
+    public void send(Batch batch, Dispatcher dispatcher) {
+        Map<Dispatcher, List<Batch>> waiting = gathered.get();
         if (waiting.isEmpty()) {
             Vertx.currentContext().runOnContext(afterReading -> ship(waiting));
         }
-        waiting.computeIfAbsent(outlet, any -> new ArrayList<>()).add(batch);
+        waiting.computeIfAbsent(dispatcher, any -> new ArrayList<>()).add(batch);
     }
 
-    private void ship(Map<Outlet, List<Batch>> waiting) {
-        Map<Outlet, List<Batch>> leaving = Map.copyOf(waiting);
+    /** Completes when this loop's batches have left, so that a caller's next request cannot overtake them on another. */
+    public Future<Void> shipped() {
+        return Future.future(shipped -> Vertx.currentContext().runOnContext(shipped::complete));
+    }
+
+    private void ship(Map<Dispatcher, List<Batch>> waiting) {
+        Map<Dispatcher, List<Batch>> leaving = Map.copyOf(waiting);
         waiting.clear();
-        leaving.forEach((outlet, batches) -> emit(new Shipment(batches, outlet)));
+        leaving.forEach((dispatcher, batches) -> emit(new Shipment(batches, dispatcher)));
     }
 
     private void emit(Shipment shipment) {
         try {
             emitter.send(Message.of(shipment));
         } catch (RuntimeException closed) {
-            shipment.batches().forEach(batch -> batch.refuse(Outlet.closed()));
+            shipment.batches().forEach(batch -> batch.refuse(Dispatcher.closed()));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.sluice.produce.send;
 
 import com.google.common.base.Stopwatch;
-import dev.sluice.cluster.InternalNames;
+import dev.sluice.cluster.ClusterWatch;
 import dev.sluice.cluster.TopicDeletion;
 import dev.sluice.cluster.TopicInfo;
 import dev.sluice.memory.Budget;
@@ -13,7 +13,6 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -21,46 +20,43 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A pool of transactional producers. Each has a random transactional id, so replicas never fence each other; the broker
- * aborts what a dead replica left open when the transaction times out.
- */
+/** Lends each atomic write a transactional producer from a pool. */
 @Singleton
 public class Transactions {
-    private static final Duration WAIT_FOR_TURN = Duration.ofSeconds(5);
-    /** Bounds the waits for a commit and an abort, which only this producer's own thread makes. */
-    private static final int MAX_BLOCK_MILLIS = 8_000;
-
     /** Kafka finishes a commit after it has answered, and holds a producer that comes back too soon for 20 ms. */
     private static final Duration REST = Duration.ofMillis(10);
 
-    private final Outlets outlets;
-    private final InternalNames names;
+    private final TransactionalProducers producers;
+    private final ClusterWatch cluster;
     private final Executor workers;
     private final int limit;
     private final Budget turns;
-    private final BlockingQueue<Pooled> idle;
+    private final BlockingQueue<Idle> idle;
 
-    private record Pooled(Outlet outlet, int batchSize, Stopwatch resting) {}
+    private record Idle(TransactionalProducers.Handle producer, Stopwatch resting) {}
 
-    Transactions(Outlets outlets, InternalNames names, WriteConfig config, ExecutorService workers) {
-        this.outlets = outlets;
-        this.names = names;
+    Transactions(TransactionalProducers producers, ClusterWatch cluster, WriteConfig config, ExecutorService workers) {
+        this.producers = producers;
+        this.cluster = cluster;
         this.workers = workers;
         this.limit = config.writes().maxTransactions();
         this.turns = new Budget(limit);
         this.idle = new ArrayBlockingQueue<>(limit);
     }
 
+    /** The wait for a turn outlasts a failover, which holds up those who have the turns. */
     public CompletableFuture<Session> begin(TopicInfo topic) {
         Budget.Share turn = turns.share(topic.name());
-        return turn.growTo(1, WAIT_FOR_TURN)
-                .thenComposeAsync(granted -> granted ? begin(outlets.batchSizeFor(topic), turn) : refuse(), workers)
+        CompletableFuture<Session> begun = turn.growTo(1, ClusterWatch.FAILOVER_TIME)
+                .thenComposeAsync(granted -> granted ? begin(topic, turn) : refuse(), workers)
                 .whenComplete((session, failure) -> turn.shrinkTo(failure == null ? 1 : 0));
+        return cluster.unlessDown(begun).whenComplete((session, failure) -> {
+            if (failure != null) {
+                var unused = begun.thenCompose(late -> late.end(false));
+            }
+        });
     }
 
     private CompletableFuture<Session> refuse() {
@@ -69,84 +65,84 @@ public class Transactions {
                 "Too many transactions are open: a topic gets half of " + limit + " (sluice.writes.max-transactions)");
     }
 
-    private CompletableFuture<Session> begin(int batchSize, Budget.Share turn) {
-        Pooled reused = takeIdle(batchSize);
-        Pooled pooled = reused != null ? reused : open(batchSize);
-        return pooled.outlet()
+    private CompletableFuture<Session> begin(TopicInfo topic, Budget.Share turn) {
+        int batchSize = producers.batchSizeFor(topic);
+        Idle rested = takeIdle(batchSize);
+        boolean reused = rested != null
+                && producers.isKnown(rested.producer(), rested.resting().elapsed());
+        TransactionalProducers.Handle handle = rested == null
+                ? producers.open(batchSize)
+                : reused ? rested.producer() : producers.reopen(rested.producer());
+        return handle.dispatcher()
                 .run(producer -> {
-                    if (reused == null) {
+                    if (!reused) {
                         producer.initTransactions();
                     }
+                    // Otherwise the first record would wait for this, where an outage goes unnoticed.
+                    producer.partitionsFor(topic.name());
                     producer.beginTransaction();
                 })
                 .whenComplete((begun, failure) -> {
                     if (failure != null) {
-                        pooled.outlet().close();
+                        handle.close();
                     }
                 })
-                .thenApply(begun -> new Transaction(pooled, turn));
+                .thenApply(begun -> new Transaction(handle, turn));
     }
 
-    private @Nullable Pooled takeIdle(int batchSize) {
+    /** Where none suits, it makes room for a new one. */
+    private @Nullable Idle takeIdle(int batchSize) {
         boolean mayOpen = idle.size() + turns.used() <= limit;
-        for (Pooled pooled : List.copyOf(idle)) {
-            boolean tooSoon = mayOpen && pooled.resting().elapsed().compareTo(REST) < 0;
-            if (pooled.batchSize() == batchSize && !tooSoon && idle.remove(pooled)) {
-                return pooled;
+        for (Idle candidate : List.copyOf(idle)) {
+            boolean tooSoon = mayOpen && candidate.resting().elapsed().compareTo(REST) < 0;
+            if (candidate.producer().batchSize() == batchSize && !tooSoon && idle.remove(candidate)) {
+                return candidate;
             }
+        }
+        Idle surplus = mayOpen ? null : idle.poll();
+        if (surplus != null) {
+            surplus.producer().close();
         }
         return null;
     }
 
-    private Pooled open(int batchSize) {
-        Map<String, Object> transactional = Map.of(
-                ProducerConfig.TRANSACTIONAL_ID_CONFIG,
-                names.of("write-" + Uuid.randomUuid()),
-                ProducerConfig.ACKS_CONFIG,
-                "all",
-                ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG,
-                true,
-                ProducerConfig.MAX_BLOCK_MS_CONFIG,
-                MAX_BLOCK_MILLIS);
-        return new Pooled(outlets.open(batchSize, transactional), batchSize, Stopwatch.createUnstarted());
-    }
-
     void forget(@Observes TopicDeletion deletion) {
-        idle.forEach(pooled -> pooled.outlet().forget(deletion.topic()));
+        idle.forEach(each -> each.producer().dispatcher().forget(deletion.topic()));
     }
 
     @PreDestroy
     void close() {
-        idle.forEach(pooled -> pooled.outlet().close());
+        idle.forEach(each -> each.producer().close());
     }
 
     private final class Transaction implements Session {
-        private final Pooled pooled;
+        private final TransactionalProducers.Handle producer;
         private final Budget.Share turn;
 
-        Transaction(Pooled pooled, Budget.Share turn) {
-            this.pooled = pooled;
+        Transaction(TransactionalProducers.Handle producer, Budget.Share turn) {
+            this.producer = producer;
             this.turn = turn;
         }
 
         @Override
-        public Outlet outlet() {
-            return pooled.outlet();
+        public Dispatcher dispatcher() {
+            return producer.dispatcher();
         }
 
         @Override
         public CompletableFuture<Void> end(boolean commit) {
-            CompletableFuture<Void> ended = outlet().run(
-                            commit ? Producer::commitTransaction : Producer::abortTransaction)
+            CompletableFuture<Void> ended = dispatcher()
+                    .run(commit ? Producer::commitTransaction : Producer::abortTransaction)
                     .whenComplete((done, failure) -> {
                         if (failure != null
-                                || !idle.offer(new Pooled(outlet(), pooled.batchSize(), Stopwatch.createStarted()))) {
-                            outlet().close();
+                                || !producer.isWorthKeeping()
+                                || !idle.offer(new Idle(producer, Stopwatch.createStarted()))) {
+                            producer.close();
                         }
                         turn.shrinkTo(0);
                     });
             // Nothing is committed either way, so a broker that is down need not delay the caller a second time.
-            return commit ? ended : ended.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS);
+            return commit ? cluster.unlessDown(ended) : ended.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS);
         }
     }
 }
