@@ -4,7 +4,7 @@ import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -29,9 +29,12 @@ final class Commits {
         pending.putAll(offsets);
     }
 
-    void keepOnly(BiPredicate<TopicPartition, Long> kept) {
-        pending.entrySet()
-                .removeIf(entry -> !kept.test(entry.getKey(), entry.getValue().offset()));
+    void keepOnly(Predicate<TopicPartition> kept) {
+        pending.keySet().removeIf(kept.negate());
+    }
+
+    void forget(TopicPartition partition) {
+        pending.remove(partition);
     }
 
     boolean isEmpty() {

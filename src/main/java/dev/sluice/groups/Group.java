@@ -1,14 +1,14 @@
 package dev.sluice.groups;
 
-import com.google.common.collect.Maps;
 import dev.sluice.access.Caller;
 import dev.sluice.access.Permission;
 import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.position.Position;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import java.util.Collection;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -17,15 +17,21 @@ import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 
 /** A consumer group as Kafka describes it. */
 record Group(
-        String name, GroupState state, Collection<MemberDescription> members, Map<TopicPartition, Long> committed) {
+        String name,
+        GroupState state,
+        Collection<MemberDescription> members,
+        Map<TopicPartition, OffsetAndMetadata> committed) {
 
-    /** Kafka gives null for a partition that has no committed offset. */
-    static Map<TopicPartition, Long> offsetsOf(Map<TopicPartition, OffsetAndMetadata> committed) {
-        return Map.copyOf(
-                Maps.transformValues(Maps.filterValues(committed, Objects::nonNull), OffsetAndMetadata::offset));
+    /** The offset to go on from. One that was committed for an earlier topic of the same name is none. */
+    Optional<Long> offsetIn(TopicPartition partition, Uuid topicId) {
+        return Optional.ofNullable(committed.get(partition))
+                .map(Position::committed)
+                .filter(position -> position.belongsTo(topicId))
+                .map(Position::offset);
     }
 
     /** Those that it has committed offsets for, or whose partitions its members hold. */

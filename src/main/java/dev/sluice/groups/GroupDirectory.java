@@ -11,6 +11,7 @@ import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
@@ -18,8 +19,10 @@ import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsResult;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListGroupsOptions;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 
 /** Looks consumer groups up. Its calls block. */
 @Singleton
@@ -72,12 +75,17 @@ class GroupDirectory {
                             name,
                             found.groupState(),
                             found.members(),
-                            Group.offsetsOf(KafkaProblems.await(offsets.partitionsToOffsetAndMetadata(name), subject))))
+                            withoutNulls(KafkaProblems.await(offsets.partitionsToOffsetAndMetadata(name), subject))))
                     // No grant covers a group without topics, and the replicas' own would show their addresses.
                     .filter(group -> !internalNames.isInternalGroup(name)
                             || !group.topics().isEmpty())
                     .ifPresent(groups::add);
         }
         return groups;
+    }
+
+    /** Kafka gives null for a partition that has no committed offset. */
+    private static Map<TopicPartition, OffsetAndMetadata> withoutNulls(Map<TopicPartition, OffsetAndMetadata> offsets) {
+        return Map.copyOf(Maps.filterValues(offsets, Objects::nonNull));
     }
 }

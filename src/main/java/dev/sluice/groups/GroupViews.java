@@ -13,19 +13,20 @@ import dev.sluice.groups.GroupView.GroupMember;
 import dev.sluice.groups.GroupView.HeldPartition;
 import dev.sluice.groups.GroupView.PartitionProgress;
 import dev.sluice.groups.RecordCounter.Span;
+import dev.sluice.position.Position;
 import dev.sluice.problem.Parameters;
 import jakarta.inject.Singleton;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 
 /** Sets groups against the logs that they read. Its calls block. */
 @Singleton
@@ -33,11 +34,11 @@ class GroupViews {
     private static final Comparator<TopicPartition> IN_ORDER =
             Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition);
 
-    private final Logs logs;
+    private final OffsetLookup lookup;
     private final RecordCounter counter;
 
-    GroupViews(Logs logs, RecordCounter counter) {
-        this.logs = logs;
+    GroupViews(OffsetLookup lookup, RecordCounter counter) {
+        this.lookup = lookup;
         this.counter = counter;
     }
 
@@ -46,22 +47,25 @@ class GroupViews {
     }
 
     List<GroupView> of(List<Group> groups) {
-        Set<TopicPartition> partitions = logs.partitionsOf(
+        Map<TopicPartition, Uuid> partitions = lookup.partitionsOf(
                 groups.stream().flatMap(group -> group.topics().stream()).collect(Collectors.toSet()));
-        CompletableFuture<Map<TopicPartition, Long>> starts = logs.offsets(partitions, OffsetSpec.earliest());
-        Map<TopicPartition, Long> ends = KafkaProblems.await(logs.offsets(partitions, OffsetSpec.latest()));
+        CompletableFuture<Map<TopicPartition, Position>> starts = lookup.positions(partitions, OffsetSpec.earliest());
+        Map<TopicPartition, Position> ends = KafkaProblems.await(lookup.positions(partitions, OffsetSpec.latest()));
         ListMultimap<String, TopicPartition> byTopic =
-                Multimaps.index(ImmutableList.sortedCopyOf(IN_ORDER, partitions), TopicPartition::topic);
+                Multimaps.index(ImmutableList.sortedCopyOf(IN_ORDER, partitions.keySet()), TopicPartition::topic);
         List<List<Span>> unread = groups.stream()
                 .map(group -> group.topics().stream()
                         .flatMap(topic -> byTopic.get(topic).stream())
-                        .map(partition -> new Span(
-                                partition,
-                                Math.max(
-                                        group.committed().getOrDefault(partition, 0L),
-                                        requireNonNull(
-                                                KafkaProblems.await(starts).get(partition))),
-                                requireNonNull(ends.get(partition))))
+                        .map(partition -> {
+                            Position start =
+                                    requireNonNull(KafkaProblems.await(starts).get(partition));
+                            long committed =
+                                    group.offsetIn(partition, start.topicId()).orElse(0L);
+                            return new Span(
+                                    partition,
+                                    Math.max(committed, start.offset()),
+                                    requireNonNull(ends.get(partition)));
+                        })
                         .toList())
                 .toList();
         Map<Span, Long> lags = counter.count(ImmutableSet.copyOf(Iterables.concat(unread)));
@@ -80,8 +84,8 @@ class GroupViews {
                 .map(span -> new PartitionProgress(
                         span.partition().topic(),
                         span.partition().partition(),
-                        group.committed().get(span.partition()),
-                        span.end(),
+                        group.offsetIn(span.partition(), span.end().topicId()).orElse(null),
+                        span.end().offset(),
                         requireNonNull(lags.get(span)),
                         holders.get(span.partition())))
                 .toList();

@@ -5,17 +5,19 @@ import dev.sluice.problem.Problem;
 import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
-/** The calls to one member. Any thread may {@link #submit}; the member's own does the rest. */
+/** The calls to one member. Any thread may {@link #submit} and {@link #wake}; the member's own does the rest. */
 final class Mailbox {
     private final Token member;
-    private final BlockingQueue<Call> arrived = new LinkedBlockingQueue<>();
+    private final Queue<Call> arrived = new ConcurrentLinkedQueue<>();
+    private final Semaphore news = new Semaphore(0);
     private final Stopwatch sinceReply = Stopwatch.createStarted();
     private @Nullable Call current;
     private boolean known;
@@ -26,6 +28,16 @@ final class Mailbox {
 
     void submit(Call call) {
         arrived.add(call);
+        wake();
+    }
+
+    void wake() {
+        news.release();
+    }
+
+    /** The call that made the member, before it is taken. Kept any longer, it would keep its page. */
+    Call first() {
+        return arrived.element();
     }
 
     /** The call that awaits its reply. */
@@ -37,19 +49,23 @@ final class Mailbox {
         return current;
     }
 
-    /** Makes a new call the current one, if one comes in time. It replaces a poll, whose client has given up on it. */
+    /** Makes a new call the current one, if one has come. It replaces a poll, whose client has given up on it. */
     @Nullable
-    Call next(Duration patience) {
-        if (current != null && current.page() == null) {
-            return null;
+    Call next() {
+        Call call = current != null && current.page() == null ? null : arrived.poll();
+        if (call != null) {
+            answerWithNothing();
+            current = call;
         }
+        return call;
+    }
+
+    /** Waits for a call or a {@link #wake}, unless there has been one since the last wait. */
+    void await(Duration timeout) {
         try {
-            Call call = arrived.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
-            if (call != null) {
-                answerWithNothing();
-                current = call;
+            if (news.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
+                news.drainPermits();
             }
-            return call;
         } catch (InterruptedException interrupted) {
             throw new InterruptException(interrupted);
         }
@@ -72,6 +88,10 @@ final class Mailbox {
             current.reply().completeExceptionally(problem);
             replied(false);
         }
+    }
+
+    boolean isEmpty() {
+        return current() == null && arrived.isEmpty();
     }
 
     List<Call> unanswered() {

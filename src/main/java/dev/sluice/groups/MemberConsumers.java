@@ -1,6 +1,5 @@
 package dev.sluice.groups;
 
-import dev.sluice.cluster.BoundedConsumer;
 import dev.sluice.cluster.BrokerLimits;
 import dev.sluice.cluster.ClientSettings;
 import jakarta.inject.Singleton;
@@ -13,7 +12,7 @@ import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.apache.kafka.clients.consumer.RoundRobinAssignor;
 import org.apache.kafka.clients.consumer.StickyAssignor;
 
-/** Makes the Kafka consumer of a member. */
+/** Makes the Kafka consumer that holds a member's seat in its group. */
 @Singleton
 class MemberConsumers {
     /** Kafka picks the first that all members have: an even, sticky one among Sluice's own, else the other clients'. */
@@ -29,20 +28,15 @@ class MemberConsumers {
     }
 
     /** A consumer that takes the name of one that is still in the group replaces it, and Kafka fences that one. */
-    KafkaConsumer<byte[], byte[]> create(String group, String memberName, int fetchBytes) {
+    KafkaConsumer<byte[], byte[]> create(String group, String memberName) {
         Map<String, Object> settings = clients.consumer("member");
         limits.fitGroupMember(settings);
         settings.put(ConsumerConfig.GROUP_ID_CONFIG, group);
         settings.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, memberName);
         settings.put(ConsumerConfig.CLIENT_ID_CONFIG, memberName);
         settings.put(ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, ASSIGNORS);
-
-        settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, fetchBytes);
         settings.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, 60_000);
-        // A waiting fetch holds up whatever else goes to its broker, such as the first fetch of a new partition.
-        settings.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 250);
         settings.putIfAbsent(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5_000);
-        settings.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
-        return new BoundedConsumer(settings);
+        return new KafkaConsumer<>(settings);
     }
 }

@@ -20,15 +20,15 @@ final class MemberTopics {
 
     private final Subscription subscription;
     private final int maxTopics;
-    private final Logs logs;
+    private final OffsetLookup lookup;
     private final Supplier<TopicPattern> pattern;
     private final Stopwatch sinceMatch = Stopwatch.createUnstarted();
     private Set<String> topics = Set.of();
 
-    MemberTopics(Subscription subscription, GroupsConfig config, Logs logs) {
+    MemberTopics(Subscription subscription, GroupsConfig config, OffsetLookup lookup) {
         this.subscription = subscription;
         this.maxTopics = config.maxTopics();
-        this.logs = logs;
+        this.lookup = lookup;
         this.pattern = Suppliers.memoize(
                 () -> new TopicPattern(requireNonNull(subscription.pattern()), config.maxPatternCost()));
     }
@@ -41,7 +41,7 @@ final class MemberTopics {
             }
         } else if (!sinceMatch.isRunning() || sinceMatch.elapsed().compareTo(MATCH_EVERY) >= 0) {
             topics = withinLimit(Sets.filter(
-                    pattern.get().select(logs.userTopics(!sinceMatch.isRunning())),
+                    pattern.get().select(lookup.userTopics(!sinceMatch.isRunning())),
                     topic -> caller.may(Permission.READ, topic)));
             sinceMatch.reset().start();
         }

@@ -4,8 +4,8 @@ import com.google.common.collect.Comparators;
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.sluice.cluster.ClientSettings;
-import dev.sluice.memory.MemoryAccount;
-import dev.sluice.memory.Use;
+import dev.sluice.groups.fetch.Fetchers;
+import dev.sluice.groups.fetch.GroupMemory;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.record.TopicFormats;
@@ -50,16 +50,31 @@ class Members {
             Replicas replicas,
             MemberConsumers consumers,
             Admission admission,
-            Logs logs,
+            OffsetLookup lookup,
+            Failover failover,
+            EndWatch endWatch,
+            Fetchers fetchers,
             TopicFormats formats,
             Pages pages,
-            MemoryAccount account,
+            GroupMemory memory,
             MeterRegistry meters) {
-        this.pageMemory = account.budget(Use.GROUPS).capacity() / 2;
+        // The rest is for the turns to fetch, and for pages on their way out.
+        this.pageMemory = memory.capacity() / 4;
         this.config = config;
         this.replicas = replicas;
         this.services = new Member.Services(
-                config, consumers, admission, logs, formats, pages, this::pageBytes, this::allowedWait);
+                config,
+                consumers,
+                admission,
+                lookup,
+                failover,
+                endWatch,
+                fetchers,
+                memory,
+                formats,
+                pages,
+                this::pageBytes,
+                this::allowedWait);
         meters.gauge("sluice.groups.members", members, Map::size);
         meters.gauge(
                 "sluice.groups.lag",
@@ -67,7 +82,7 @@ class Members {
                 all -> all.values().stream().mapToLong(Member::lag).sum());
     }
 
-    /** Does not block. A poll whose member is gone gets a new one. */
+    /** Does not block. A poll whose member is gone gets a new one, and so does a leave with a page to acknowledge. */
     void submit(Call call) {
         try {
             hand(call);
@@ -84,7 +99,7 @@ class Members {
         Member member = members.get(name);
         if (member != null) {
             member.submit(call);
-        } else if (call.page() != null) {
+        } else if (call.page() != null || !call.receipt().page().isEmpty()) {
             start(name, call);
         } else {
             call.answerWithNothing(call.token());

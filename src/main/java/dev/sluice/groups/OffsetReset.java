@@ -8,9 +8,10 @@ import dev.sluice.access.Permission;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.cluster.TopicInfo;
+import dev.sluice.position.Position;
 import dev.sluice.problem.Problem;
 import jakarta.inject.Singleton;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,6 +22,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +31,13 @@ import org.jspecify.annotations.Nullable;
 class OffsetReset {
     private final Admin admin;
     private final GroupDirectory groups;
-    private final Logs logs;
+    private final OffsetLookup lookup;
     private final TopicDirectory topics;
 
-    OffsetReset(Admin admin, GroupDirectory groups, Logs logs, TopicDirectory topics) {
+    OffsetReset(Admin admin, GroupDirectory groups, OffsetLookup lookup, TopicDirectory topics) {
         this.admin = admin;
         this.groups = groups;
-        this.logs = logs;
+        this.lookup = lookup;
         this.topics = topics;
     }
 
@@ -51,7 +53,7 @@ class OffsetReset {
                 throw Group.notEmpty(name);
             }
         });
-        KafkaProblems.await(logs.requireAll(named));
+        KafkaProblems.await(lookup.requireAll(named));
         Set<String> chosen = named.isEmpty() ? group.orElseThrow().topics() : Set.copyOf(named);
         if (chosen.isEmpty()) {
             throw Problem.invalidRequest(
@@ -60,42 +62,54 @@ class OffsetReset {
         store(name, resolve(target, partitions(chosen, body.partitions())));
     }
 
-    private Set<TopicPartition> partitions(Set<String> chosen, @Nullable List<@Nullable Integer> numbers) {
+    private Map<TopicPartition, Uuid> partitions(Set<String> chosen, @Nullable List<@Nullable Integer> numbers) {
         if (numbers == null) {
-            return logs.partitionsOf(chosen);
+            return lookup.partitionsOf(chosen);
         }
         if (numbers.isEmpty() || numbers.stream().anyMatch(number -> number == null || number < 0)) {
             throw Problem.invalidRequest("partitions must list partition numbers; leave it out for all");
         }
-        Set<TopicPartition> partitions = new HashSet<>();
+        Map<TopicPartition, Uuid> partitions = new HashMap<>();
         for (String topic : chosen) {
-            TopicInfo info = topics.require(topic);
+            TopicInfo info = topics.requireAfresh(topic);
             for (int number : numbers) {
                 info.requirePartition(number);
-                partitions.add(new TopicPartition(topic, number));
+                partitions.put(new TopicPartition(topic, number), info.id());
             }
         }
         return partitions;
     }
 
-    private Map<TopicPartition, Long> resolve(ResetBody.Target target, Set<TopicPartition> partitions) {
+    private Map<TopicPartition, Position> resolve(ResetBody.Target target, Map<TopicPartition, Uuid> partitions) {
         // Ends come first: a record written between the two lookups is then read, and not skipped.
-        Map<TopicPartition, Long> ends = KafkaProblems.await(logs.offsets(partitions, OffsetSpec.latest()));
-        Map<TopicPartition, Long> found = KafkaProblems.await(logs.offsets(partitions, target.place()));
-        return Maps.toMap(partitions, partition -> {
-            long end = requireNonNull(ends.get(partition));
-            if (target.notBefore() > end) {
-                throw Problem.invalidRequest("Offset " + target.notBefore() + " is past the end, " + end
+        Map<TopicPartition, Position> ends = KafkaProblems.await(lookup.positions(partitions, OffsetSpec.latest()));
+        Map<TopicPartition, Position> found = KafkaProblems.await(lookup.positions(partitions, target.place()));
+        return Maps.toMap(partitions.keySet(), partition -> {
+            Position end = requireNonNull(ends.get(partition));
+            if (target.notBefore() > end.offset()) {
+                throw Problem.invalidRequest("Offset " + target.notBefore() + " is past the end, " + end.offset()
                         + ", of partition " + partition.partition() + " of " + KafkaProblems.topic(partition.topic()));
             }
-            long offset = requireNonNull(found.get(partition));
-            return offset < 0 ? end : Math.max(offset, target.notBefore());
+            Position place = requireNonNull(found.get(partition));
+            if (place.offset() < 0) {
+                return end;
+            }
+            // The leader's epoch is no earlier than any record's, which is enough to notice a later truncation.
+            return place.offset() < target.notBefore()
+                    ? new Position(end.topicId(), target.notBefore(), end.leaderEpoch())
+                    : place;
         });
     }
 
-    private void store(String name, Map<TopicPartition, Long> offsets) {
+    private void store(String name, Map<TopicPartition, Position> offsets) {
+        // No token that was issued before matches such a commit, even at the same offset.
+        String mark = " reset=" + Uuid.randomUuid();
+        Map<TopicPartition, OffsetAndMetadata> commits = Maps.transformValues(
+                offsets,
+                position -> new OffsetAndMetadata(
+                        position.offset(), position.toCommit().metadata() + mark));
         try {
-            admin.alterConsumerGroupOffsets(name, Maps.transformValues(offsets, OffsetAndMetadata::new))
+            admin.alterConsumerGroupOffsets(name, commits)
                     .all()
                     .toCompletionStage()
                     .toCompletableFuture()

@@ -5,6 +5,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.buffer.Buffer;
 import jakarta.inject.Singleton;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Writes the replies to polls. */
@@ -19,20 +20,27 @@ class Pages {
         this.byteCount = meters.counter("sluice.groups.bytes");
     }
 
-    Buffer of(Backlog backlog, int limit, int maxBytes, Token member) {
+    Buffer of(Backlog backlog, int limit, int maxBytes, Token member, String memberName, boolean acknowledged) {
         PageWriter page = new PageWriter();
         Backlog.Delivery delivery = backlog.deliver(page, limit, maxBytes);
-        Buffer body = finish(page, member.acknowledging(delivery.through()));
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put(
+                "token",
+                member.acknowledging(delivery.records(), new Receipt(memberName, delivery.claims()))
+                        .encode());
+        if (!acknowledged) {
+            fields.put("acknowledged", false);
+        }
+        if (delivery.missed() > 0) {
+            fields.put("missed", delivery.missed());
+        }
+        Buffer body = page.finish(fields);
         recordCount.increment(delivery.records());
         byteCount.increment(body.length());
         return body;
     }
 
-    static Buffer empty(Token member) {
-        return finish(new PageWriter(), member.acknowledging(0));
-    }
-
-    private static Buffer finish(PageWriter page, Token token) {
-        return page.finish(Map.of("token", token.encode()));
+    static Buffer empty(Token token) {
+        return new PageWriter().finish(Map.of("token", token.encode()));
     }
 }

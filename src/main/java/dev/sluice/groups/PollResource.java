@@ -3,11 +3,10 @@ package dev.sluice.groups;
 import dev.sluice.access.Access;
 import dev.sluice.access.Caller;
 import dev.sluice.access.Permission;
+import dev.sluice.groups.fetch.Charge;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import io.smallrye.mutiny.Uni;
-import io.vertx.core.Context;
-import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Consumes;
@@ -37,13 +36,15 @@ public class PollResource {
     private final Access access;
     private final GroupNames names;
     private final Members members;
-    private final Owners owners;
+    private final Forwarder forwarder;
+    private final PageSender sender;
 
-    PollResource(Access access, GroupNames names, Members members, Owners owners) {
+    PollResource(Access access, GroupNames names, Members members, Forwarder forwarder, PageSender sender) {
+        this.sender = sender;
         this.access = access;
         this.names = names;
         this.members = members;
-        this.owners = owners;
+        this.forwarder = forwarder;
     }
 
     public record LeaveBody(
@@ -57,7 +58,9 @@ public class PollResource {
             description = "A poll without a token joins. A token acknowledges the records that came with it.")
     @APIResponse(
             responseCode = "200",
-            description = "Records, and the token for the next poll",
+            description =
+                    "Records, and the token for the next poll. \"acknowledged\":false says that the token which was"
+                            + " sent acknowledged nothing, and \"missed\" how many offsets were deleted before they were read",
             content = @Content(schema = @Schema(type = SchemaType.OBJECT), example = """
                 {"records":[{"topic":"orders","partition":0,"offset":7,"timestamp":1700000000000,\
                 "key":"k","value":{"total":12},"headers":[]}],"token":"NWQ0..."}"""))
@@ -76,14 +79,17 @@ public class PollResource {
         Token token = body.tokenFor(names.joinable(group));
         PageRequest page = body.page();
         Caller caller = reader(token, request);
-        Context eventLoop = Vertx.currentContext();
-        return owners.route(token, request, body, page.patience(), () -> askMember(new Call(caller, token, page)))
-                .emitOn(send -> eventLoop.runOnContext(now -> send.run()))
-                // Quarkus REST would copy the page twice.
-                .invoke(reply -> request.response()
-                        .putHeader("Content-Type", MediaType.APPLICATION_JSON)
-                        .end(reply))
-                .replaceWithVoid();
+        Charge charge = sender.chargeFor(token);
+        return sender.send(
+                forwarder.route(
+                        token,
+                        request,
+                        body,
+                        page.patience(),
+                        () -> askMember(new Call(caller, token, page, charge)),
+                        reply -> sender.admit(reply, charge)),
+                charge,
+                request);
     }
 
     @POST
@@ -101,7 +107,14 @@ public class PollResource {
         }
         Token token = Token.decode(body.token(), group);
         Caller caller = reader(token, request);
-        return owners.route(token, request, body, Duration.ZERO, () -> askMember(new Call(caller, token, null)))
+        return forwarder
+                .route(
+                        token,
+                        request,
+                        body,
+                        Duration.ZERO,
+                        () -> askMember(new Call(caller, token, null, sender.chargeFor(token))),
+                        reply -> reply)
                 .replaceWithVoid();
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.groups;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Stopwatch;
@@ -9,23 +11,25 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sluice.cluster.BoundedConsumer;
-import dev.sluice.cluster.ClientSettings;
+import dev.sluice.groups.fetch.FetchRequest;
+import dev.sluice.groups.fetch.FetchRequest.Range;
+import dev.sluice.groups.fetch.Fetched;
+import dev.sluice.groups.fetch.Fetchers;
+import dev.sluice.groups.fetch.Turn;
+import dev.sluice.position.Position;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.jboss.logging.Logger;
 
 /**
@@ -39,24 +43,26 @@ class RecordCounter {
     private static final int LONGEST_COUNTED = 1_000;
     private static final long MAX_BYTES = 8 << 20;
     private static final Duration MAX_TIME = Duration.ofSeconds(3);
+    /** In place of a group's name, and of a topic's in the memory account. */
+    private static final String NAME = "(the count of lag)";
 
-    record Span(TopicPartition partition, long start, long end) {
+    private static final int TURN_BYTES = 1 << 20;
+
+    record Span(TopicPartition partition, long start, Position end) {
         long length() {
-            return Math.max(0, end - start);
+            return Math.max(0, end.offset() - start);
         }
     }
 
-    private final ClientSettings clients;
+    private final Fetchers fetchers;
     /** So that watching a quiet group reads nothing. */
     private final Cache<Span, Long> counted = Caffeine.newBuilder()
             .expireAfterWrite(Duration.ofSeconds(30))
             .maximumSize(20_000)
             .build();
 
-    private final Semaphore readers = new Semaphore(4);
-
-    RecordCounter(ClientSettings clients) {
-        this.clients = clients;
+    RecordCounter(Fetchers fetchers) {
+        this.fetchers = fetchers;
     }
 
     /** Blocks. */
@@ -65,53 +71,62 @@ class RecordCounter {
                 .filter(span ->
                         span.length() > 0 && span.length() <= LONGEST_COUNTED && counted.getIfPresent(span) == null)
                 .toList();
-        if (!countable.isEmpty() && Uninterruptibles.tryAcquireUninterruptibly(readers, MAX_TIME)) {
-            try (KafkaConsumer<byte[], byte[]> consumer = newConsumer()) {
-                read(consumer, Multimaps.index(countable, Span::partition));
-            } catch (KafkaException failure) {
-                LOG.debug("Lag is given in offsets, since the records could not be read", failure);
-            } finally {
-                readers.release();
-            }
+        try {
+            read(Multimaps.index(countable, Span::partition));
+        } catch (ExecutionException | TimeoutException failure) {
+            LOG.debug("Lag is given in offsets, since the records could not be read", failure);
         }
         return Maps.toMap(spans, span -> Objects.requireNonNullElse(counted.getIfPresent(span), span.length()));
     }
 
     /** All the spans of a partition have the same end. */
-    private void read(KafkaConsumer<byte[], byte[]> consumer, ListMultimap<TopicPartition, Span> spans) {
-        consumer.assign(spans.keySet());
-        spans.asMap()
-                .forEach((partition, its) -> consumer.seek(
-                        partition, its.stream().mapToLong(Span::start).min().orElseThrow()));
+    private void read(ListMultimap<TopicPartition, Span> spans) throws ExecutionException, TimeoutException {
+        Map<TopicPartition, Range> unread = new HashMap<>();
+        for (TopicPartition partition : spans.keySet()) {
+            Position end = spans.get(partition).get(0).end();
+            long start =
+                    spans.get(partition).stream().mapToLong(Span::start).min().orElseThrow();
+            unread.put(partition, new Range(partition, new Position(end.topicId(), start, Optional.empty()), end));
+        }
+        String reader = Uuid.randomUuid().toString();
         Multiset<Span> counts = HashMultiset.create();
-        Set<TopicPartition> unfinished = new HashSet<>(spans.keySet());
         Stopwatch reading = Stopwatch.createStarted();
-        long bytes = 0;
-        while (!unfinished.isEmpty() && bytes < MAX_BYTES && reading.elapsed().compareTo(MAX_TIME) < 0) {
-            ConsumerRecords<byte[], byte[]> fetched = consumer.poll(GroupReader.TICK);
-            for (Map.Entry<TopicPartition, OffsetAndMetadata> next :
-                    fetched.nextOffsets().entrySet()) {
-                List<Span> its = spans.get(next.getKey());
-                for (ConsumerRecord<byte[], byte[]> record : fetched.records(next.getKey())) {
-                    bytes += record.serializedKeySize() + record.serializedValueSize();
-                    its.stream()
-                            .filter(span -> span.start() <= record.offset() && record.offset() < span.end())
-                            .forEach(counts::add);
+        for (long bytes = 0; !unread.isEmpty() && bytes < MAX_BYTES; ) {
+            Turn turn = fetchers.fetch(new FetchRequest(reader, NAME, NAME, List.copyOf(unread.values()), TURN_BYTES));
+            try {
+                Fetched fetched = requireNonNull(
+                        Uninterruptibles.getUninterruptibly(turn.result(), MAX_TIME.minus(reading.elapsed())));
+                if (fetched.parts().stream().allMatch(part -> part.runs().isEmpty())) {
+                    return;
                 }
-                if (next.getValue().offset() >= its.get(0).end()) {
-                    its.forEach(span -> counted.put(span, (long) counts.count(span)));
-                    unfinished.remove(next.getKey());
-                    consumer.pause(List.of(next.getKey()));
+                for (Fetched.Part part : fetched.parts()) {
+                    bytes += count(part, spans.get(part.range().partition()), counts, unread);
                 }
+            } finally {
+                turn.abandon();
             }
         }
     }
 
-    private KafkaConsumer<byte[], byte[]> newConsumer() {
-        Map<String, Object> settings = clients.consumer("lag");
-        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 0);
-        settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 1 << 20);
-
-        return new BoundedConsumer(settings);
+    /** Gives the bytes that were read. */
+    private long count(Fetched.Part part, List<Span> spans, Multiset<Span> counts, Map<TopicPartition, Range> unread) {
+        Range range = part.range();
+        long bytes = 0;
+        for (Fetched.Run run : part.runs()) {
+            for (ConsumerRecord<byte[], byte[]> record : run.records()) {
+                bytes += record.serializedKeySize() + record.serializedValueSize();
+                spans.stream()
+                        .filter(span -> span.start() <= record.offset()
+                                && record.offset() < span.end().offset())
+                        .forEach(counts::add);
+            }
+            if (run.next().offset() < range.end().offset()) {
+                unread.put(range.partition(), new Range(range.partition(), run.next(), range.end()));
+            } else {
+                spans.forEach(span -> counted.put(span, (long) counts.count(span)));
+                unread.remove(range.partition());
+            }
+        }
+        return bytes;
     }
 }

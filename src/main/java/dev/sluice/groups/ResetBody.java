@@ -3,8 +3,7 @@ package dev.sluice.groups;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import dev.sluice.problem.Problem;
-import java.time.DateTimeException;
-import java.time.Instant;
+import dev.sluice.problem.Times;
 import java.util.List;
 import java.util.Locale;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -13,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The body of a reset, as it was sent. */
 public record ResetBody(
-        @Schema(description = "earliest, latest, an offset or an ISO 8601 instant", required = true) @Nullable
+        @Schema(
+                description = "earliest, latest, an offset, an ISO 8601 time, or a duration before now such as -15m",
+                required = true)
+        @Nullable
         String to,
 
         @Schema(description = "By default, all the group's topics") @Nullable
@@ -28,24 +30,22 @@ public record ResetBody(
     Target target() {
         String text = Strings.nullToEmpty(to);
         Long offset = Longs.tryParse(text);
+        if (offset != null && Times.looksLikeMillis(offset)) {
+            throw Problem.invalidRequest(
+                    "to is " + offset + ", which is too large for an offset. Spell a time as " + Times.SPELLING);
+        }
         if (offset != null && offset >= 0) {
             return new Target(OffsetSpec.earliest(), offset);
         }
-        try {
-            return new Target(
-                    switch (text.toLowerCase(Locale.ROOT)) {
-                        case "earliest" -> OffsetSpec.earliest();
-                        case "latest" -> OffsetSpec.latest();
-                        // To Kafka, negative times mean "latest" and the like.
-                        default ->
-                            OffsetSpec.forTimestamp(
-                                    Math.max(0, Instant.parse(text).toEpochMilli()));
-                    },
-                    0);
-        } catch (DateTimeException | ArithmeticException malformed) {
-            throw Problem.invalidRequest(
-                    "to must be earliest, latest, an offset or an instant such as 2026-01-31T12:00:00Z, not "
-                            + Problem.quote(text));
-        }
+        return new Target(
+                switch (text.toLowerCase(Locale.ROOT)) {
+                    case "earliest" -> OffsetSpec.earliest();
+                    case "latest" -> OffsetSpec.latest();
+                    default ->
+                        OffsetSpec.forTimestamp(Times.parse(text)
+                                .orElseThrow(() -> Problem.invalidRequest("to must be earliest, latest, an offset, "
+                                        + Times.SPELLING + ", not " + Problem.quote(text))));
+                },
+                0);
     }
 }

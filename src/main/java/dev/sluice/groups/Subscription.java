@@ -21,6 +21,11 @@ record Subscription(List<String> topics, @Nullable String pattern) {
                 : new Subscription(List.of(), pattern);
     }
 
+    /** Under which its members' memory is counted. */
+    String accountName() {
+        return pattern == null ? topics.get(0) : pattern;
+    }
+
     static List<String> topicNames(List<@Nullable String> given) {
         return given.stream()
                 .map(name -> TopicInfo.checkName(Strings.nullToEmpty(name)))

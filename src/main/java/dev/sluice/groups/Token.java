@@ -16,28 +16,40 @@ import org.apache.kafka.common.Uuid;
 
 /**
  * Where a client stands in a group. It is no credential, and anyone can make one up: every poll checks its own caller's
- * grants, and finds only that caller's members.
+ * grants, finds only that caller's members, and commits only topics that the member reads.
  *
  * @param replica the id of the replica that runs the member
  * @param seat stays the same when a member that is gone is replaced
  * @param incarnation tells the members of one seat apart
- * @param through the number of the member's records that this token acknowledges, counted from its first
+ * @param records how many its page held
  */
-record Token(String group, Subscription subscription, String seat, String replica, String incarnation, long through) {
+record Token(
+        String group,
+        Subscription subscription,
+        String seat,
+        String replica,
+        String incarnation,
+        long records,
+        Receipt receipt) {
     private static final String VERSION = "1";
     private static final int FIELDS = 9;
 
     /** For a client that has no token yet. */
     static Token newSeat(String group, Subscription subscription) {
-        return new Token(group, subscription, randomId(), "", "", 0);
+        return new Token(group, subscription, randomId(), "", "", 0, Receipt.NONE);
     }
 
     Token forNewMemberAt(String replicaId) {
-        return new Token(group, subscription, seat, replicaId, randomId(), 0);
+        return new Token(group, subscription, seat, replicaId, randomId(), 0, Receipt.NONE);
     }
 
-    Token acknowledging(long records) {
-        return new Token(group, subscription, seat, replica, incarnation, records);
+    Token acknowledging(long pageRecords, Receipt pageReceipt) {
+        return new Token(group, subscription, seat, replica, incarnation, pageRecords, pageReceipt);
+    }
+
+    /** Another caller has not seen the page, and acknowledges nothing. */
+    Receipt receiptOf(Caller caller) {
+        return receipt.holder().equals(memberName(caller)) ? receipt : Receipt.NONE;
     }
 
     /** Names the member, here and in Kafka. Another caller with the same token gets another member. */
@@ -48,9 +60,10 @@ record Token(String group, Subscription subscription, String seat, String replic
                 + Hashing.sha256().hashString(identity, UTF_8).toString().substring(0, 24);
     }
 
+    /** The receipt shares a field, so that during an upgrade a replica that knows of none can still pass the token on. */
     String encode() {
-        String fields =
-                String.join("\n", VERSION, seat, replica, incarnation, Long.toString(through), group, subscribed());
+        String member = receipt.equals(Receipt.NONE) ? incarnation : incarnation + " " + receipt.encode();
+        String fields = String.join("\n", VERSION, seat, replica, member, Long.toString(records), group, subscribed());
         return Base64.getUrlEncoder()
                 .withoutPadding()
                 .encodeToString((checksum(fields) + "\n" + fields).getBytes(UTF_8));
@@ -70,8 +83,8 @@ record Token(String group, Subscription subscription, String seat, String replic
                 || !fields.get(1).equals(VERSION)) {
             throw notIssued();
         }
-        Long through = Longs.tryParse(fields.get(5));
-        if (through == null || through < 0) {
+        Long records = Longs.tryParse(fields.get(5));
+        if (records == null || records < 0) {
             throw notIssued();
         }
         if (!fields.get(6).equals(group)) {
@@ -79,7 +92,9 @@ record Token(String group, Subscription subscription, String seat, String replic
         }
         Subscription subscription =
                 Subscription.of(Splitter.on(',').omitEmptyStrings().splitToList(fields.get(7)), fields.get(8));
-        return new Token(group, subscription, fields.get(2), fields.get(3), fields.get(4), through);
+        List<String> member = Splitter.on(' ').limit(2).splitToList(fields.get(4));
+        Receipt receipt = member.size() == 1 ? Receipt.NONE : Receipt.decode(member.get(1));
+        return new Token(group, subscription, fields.get(2), fields.get(3), member.get(0), records, receipt);
     }
 
     static Problem notIssued() {

@@ -115,6 +115,8 @@ class AdministrationTest extends ServiceTest {
 
         reset(Map.of("to", "earliest")).expectProblem(404, "group-not-found");
         reset(Map.of("to", "yesterday", "topics", topics)).expectProblem(400, "invalid-request", "yesterday");
+        reset(Map.of("to", 1_798_903_000_000L, "topics", topics))
+                .expectProblem(400, "invalid-request", "ISO 8601", "-15m");
         reset(Map.of("to", -1, "topics", topics)).expectProblem(400, "invalid-request", "-1");
         reset(Map.of("to", 5, "topics", topics)).expectProblem(400, "invalid-request", "past the end", "partition 1");
         reset(Map.of("to", 0, "topics", topics, "partitions", List.of(2))).expectProblem(404, "partition-not-found");

@@ -60,9 +60,8 @@ class BadInputTest extends ServiceTest {
         kafka.writeValues(topic, Client.numbers(0, 5));
         Client client = Client.of(api, group, topic).with("limit", 2);
         client.poll();
-        String tooFar = Token.decode(client.token(), group).acknowledging(5).encode();
 
-        Client.of(api, group, topic).holding(tooFar).send().expectProblem(400, "invalid-token");
+        Client.of(api, group, topic).holding(client.token().substring(1)).send().expectProblem(400, "invalid-token");
         Client.of(api, "another", topic).holding(client.token()).send().expectProblem(400, "invalid-token", "another");
         client.with("topics", List.of("another")).send().expectProblem(400, "invalid-token", "other topics");
         client.with("valueFormat", "java").send().expectProblem(400, "invalid-request", "valueFormat");

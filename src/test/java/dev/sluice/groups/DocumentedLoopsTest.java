@@ -15,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs the consumer loops of the manual, as they stand there. */
@@ -37,20 +38,33 @@ class DocumentedLoopsTest extends ServiceTest {
     void shell() throws Exception {
         Installed.program("curl");
         Installed.program("jq");
-        printsEveryValueAndCommits("sh", Installed.program("sh"), "consumer.sh");
+        printsEveryValueAndCommits("sh", Installed.program("sh"), "consumer.sh", "");
     }
 
     @Test
     void javaScript() throws Exception {
-        printsEveryValueAndCommits("js", Installed.program("node"), "consumer.mjs");
+        printsEveryValueAndCommits("js", Installed.program("node"), "consumer.mjs", "");
     }
 
-    private void printsEveryValueAndCommits(String language, Path interpreter, String file) throws Exception {
+    @Test
+    @Tag("long")
+    void javaScriptWhosePagesOutlastTheirMembers() throws Exception {
+        printsEveryValueAndCommits("js", Installed.program("node"), "consumer.mjs", """
+                const print = console.log;
+                console.log = (line) => {
+                  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 70);
+                  print(line);
+                };
+                """);
+    }
+
+    private void printsEveryValueAndCommits(String language, Path interpreter, String file, String prelude)
+            throws Exception {
         Matcher loop = Pattern.compile("(?s)## A consumer loop.*?```" + language + "\n(.*?)```")
                 .matcher(Files.readString(Path.of("docs", "groups.md")));
         assertThat(loop.find()).isTrue();
         Path directory = Scratch.directory("loop");
-        Files.writeString(directory.resolve(file), loop.group(1));
+        Files.writeString(directory.resolve(file), prelude + loop.group(1));
         ProcessBuilder command = new ProcessBuilder(interpreter.toString(), file)
                 .directory(directory.toFile())
                 .redirectOutput(directory.resolve("output").toFile())
@@ -59,7 +73,7 @@ class DocumentedLoopsTest extends ServiceTest {
 
         Process process = command.start();
         try {
-            assertThat(process.waitFor(2, TimeUnit.MINUTES)).isTrue();
+            assertThat(process.waitFor(3, TimeUnit.MINUTES)).isTrue();
         } finally {
             process.destroyForcibly();
         }

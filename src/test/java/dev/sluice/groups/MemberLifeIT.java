@@ -63,8 +63,8 @@ class MemberLifeIT {
         assertThat(membersOf(kafka, "g")).isZero();
         assertThat(committed(kafka, "g")).isEmpty();
 
-        assertThat(client.poll()).as("the expired member's page").isEqualTo(numbers(0, 3));
-        assertThat(client.poll()).isEmpty();
+        assertThat(client.poll()).as("after the expired member's page").isEmpty();
+        assertThat(committed(kafka, "g")).isEqualTo(Map.of(0, 3L));
     }
 
     private static int membersOf(Kafka kafka, String group) {

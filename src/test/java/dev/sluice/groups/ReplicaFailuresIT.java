@@ -37,8 +37,8 @@ class ReplicaFailuresIT {
 
         owner.stop();
 
-        assertThat(client.poll()).containsExactly("2", "3");
         assertThat(client.poll()).containsExactly("4", "5");
+        assertThat(client.poll()).containsExactly("6", "7");
     }
 
     @Test
@@ -48,7 +48,7 @@ class ReplicaFailuresIT {
         Client client = secondPageOut(owner, deployment.launch(keys));
 
         signal("STOP", owner);
-        assertThat(client.take(8)).isEqualTo(numbers(2, 10));
+        assertThat(client.take(6)).isEqualTo(numbers(4, 10));
         assertThat(client.poll()).isEmpty();
         signal("CONT", owner);
 

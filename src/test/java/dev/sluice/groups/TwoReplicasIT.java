@@ -5,6 +5,7 @@ import static dev.sluice.groups.Client.numbers;
 import static dev.sluice.groups.Deployment.as;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.position.Position;
 import dev.sluice.testing.Api;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.Kafka;
@@ -16,8 +17,12 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -82,6 +87,26 @@ class TwoReplicasIT {
     }
 
     @Test
+    void aMadeUpTokenCommitsNoTopicThatItsCallerMayNotRead() {
+        String own = topicOf("other", 1, 1);
+        TopicPartition foreign = new TopicPartition(topicOf("shop", 1, 5), 0);
+        Client client = new Client(as("outsider", first), group, Map.of("pattern", own + "|" + foreign.topic()));
+        client.poll();
+        Token real = Token.decode(client.token(), group);
+        Receipt.Claim skip = new Receipt.Claim(
+                new Position(Uuid.ZERO_UUID, 5, Optional.empty()), OptionalLong.of(Receipt.NO_COMMIT));
+        String madeUp = real.acknowledging(5, new Receipt(real.receipt().holder(), Map.of(foreign, skip)))
+                .encode();
+
+        client.holding(madeUp).leave();
+        client.holding(madeUp).leave();
+        assertThat(client.holding(madeUp).poll()).containsExactly("0");
+        client.holding(madeUp).leave();
+
+        assertThat(committed(kafka, group)).isEmpty();
+    }
+
+    @Test
     void aGroupIsClosedToWhoeverMayNotReadItsTopics() {
         String topic = topicOf("shop", 1, 2);
         String own = topicOf("other", 1, 1);
@@ -141,9 +166,7 @@ class TwoReplicasIT {
         client.leave();
 
         assertThat(new HashSet<>(received)).isEqualTo(new HashSet<>(numbers(0, 3_000)));
-        assertThat(received)
-                .as("only the page that was out at the kill repeats")
-                .hasSizeLessThanOrEqualTo(3_050);
+        assertThat(received).as("the page that was out at the kill counts too").hasSize(3_000);
         assertThat(committed(kafka, group)).isEqualTo(Map.of(0, 1_000L, 1, 1_000L, 2, 1_000L));
     }
 

@@ -7,7 +7,7 @@ import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Consecutive records as JSON in one array, each followed by a comma, so that any stretch of them is part of a page. */
-final class Written {
+final class RenderedRecords {
     private final byte[] json;
     private final int[] starts;
     private final long[] offsets;
@@ -15,14 +15,14 @@ final class Written {
     /** The records before this one have been dropped. */
     private final int first;
 
-    private Written(byte[] json, int[] starts, long[] offsets, int first) {
+    private RenderedRecords(byte[] json, int[] starts, long[] offsets, int first) {
         this.json = json;
         this.starts = starts;
         this.offsets = offsets;
         this.first = first;
     }
 
-    static Written of(
+    static RenderedRecords of(
             List<ConsumerRecord<byte[], byte[]>> records,
             BiConsumer<ConsumerRecord<byte[], byte[]>, JsonBuffer> writer,
             JsonBuffer scratch) {
@@ -34,7 +34,7 @@ final class Written {
             starts[index + 1] = scratch.raw(',').size();
             offsets[index] = record.offset();
         }
-        return new Written(scratch.take(), starts, offsets, 0);
+        return new RenderedRecords(scratch.take(), starts, offsets, 0);
     }
 
     int size() {
@@ -68,7 +68,7 @@ final class Written {
         page.add(json, starts[first], starts[first + count] - 1);
     }
 
-    Written without(int count) {
-        return new Written(json, starts, offsets, first + count);
+    RenderedRecords without(int count) {
+        return new RenderedRecords(json, starts, offsets, first + count);
     }
 }
