@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.cluster.DeploymentConfig;
 import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.definition.RecordedWordRules;
 import dev.sluice.pipelines.runtime.Status;
 import dev.sluice.pipelines.runtime.StreamsRunner;
 import dev.sluice.pipelines.store.Answer;
@@ -12,6 +13,7 @@ import dev.sluice.pipelines.store.CountStore;
 import dev.sluice.pipelines.store.LocalCounts;
 import dev.sluice.pipelines.store.Question;
 import dev.sluice.pipelines.store.Span;
+import dev.sluice.pipelines.words.WordRules;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.replicas.ReplicaCall;
@@ -36,6 +38,7 @@ import org.apache.kafka.streams.state.HostInfo;
 @Singleton
 class CountQueries {
     private final LocalCounts local;
+    private final RecordedWordRules wordRules;
     private final StreamsRunner runner;
     private final Replicas replicas;
     private final ReplicaClient client;
@@ -61,12 +64,19 @@ class CountQueries {
             StreamsRunner runner,
             Replicas replicas,
             ReplicaClient client,
+            RecordedWordRules wordRules,
             DeploymentConfig deployment) {
+        this.wordRules = wordRules;
         this.local = local;
         this.runner = runner;
         this.replicas = replicas;
         this.client = client;
         this.applicationId = deployment.applicationId();
+    }
+
+    /** Those by which the pipeline counts, and so by which it must be asked. */
+    WordRules rulesOf(Pipeline pipeline) {
+        return wordRules.of(pipeline).orElseThrow(() -> unavailable(pipeline));
     }
 
     /** Blocks. */

@@ -10,7 +10,7 @@ import dev.sluice.pipelines.store.Count;
 import dev.sluice.pipelines.store.CountStore;
 import dev.sluice.pipelines.store.Question;
 import dev.sluice.pipelines.store.Span;
-import dev.sluice.pipelines.words.Folding;
+import dev.sluice.pipelines.words.WordRules;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import io.vertx.ext.web.RoutingContext;
@@ -83,9 +83,26 @@ public class CountsResource {
         Parameters.allowOnly(request.request(), List.of("from", "to"));
         Pipeline pipeline = counter(name, request);
         Span span = Spans.parse(pipeline, from, to);
-        Answer answer = queries.ask(pipeline, new Question(Folding.fold(word), 0, span), request);
+        WordRules rules = queries.rulesOf(pipeline);
+        List<String> words = rules.wordsOf(word);
+        String joined = String.join("", words);
+        // A dictionary may split a word that stands alone, which it keeps whole in a sentence.
+        if (words.isEmpty() || (words.size() > 1 && !joined.equals(rules.fold(word)))) {
+            throw notOneWord(pipeline, word, words);
+        }
+        Answer answer = queries.ask(pipeline, new Question(joined, 0, span), request);
         Count count = answer.counts().get(0);
+        if (words.size() > 1 && count.count() == 0) {
+            throw notOneWord(pipeline, word, words);
+        }
         return new WordCount(count.word(), count.count(), Spans.start(span, answer), Spans.end(span));
+    }
+
+    private static Problem notOneWord(Pipeline pipeline, String text, List<String> words) {
+        return Problem.invalidRequest(
+                Problem.quote(text) + " is " + (words.isEmpty() ? "no word" : words.size() + " words") + " to the "
+                        + pipeline + ", which counts single words"
+                        + (words.isEmpty() ? "" : ". Ask for each, such as " + Problem.quote(words.get(0))));
     }
 
     @GET
@@ -106,10 +123,8 @@ public class CountsResource {
         Parameters.allowOnly(request.request(), List.of("top", "prefix", "from", "to"));
         Pipeline pipeline = counter(name, request);
         Span span = Spans.parse(pipeline, from, to);
-        Question question = new Question(
-                Folding.fold(Strings.nullToEmpty(prefix)),
-                Parameters.integer("top", top, 10, 1, CountStore.MAX_TOP),
-                span);
+        int most = Parameters.integer("top", top, 10, 1, CountStore.MAX_TOP);
+        Question question = new Question(queries.rulesOf(pipeline).fold(Strings.nullToEmpty(prefix)), most, span);
         Answer answer = queries.ask(pipeline, question, request);
         return new TopCounts(answer.counts(), Spans.start(span, answer), Spans.end(span));
     }

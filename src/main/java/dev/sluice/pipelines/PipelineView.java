@@ -8,6 +8,7 @@ import dev.sluice.pipelines.runtime.Figures.Skips;
 import dev.sluice.pipelines.runtime.PipelineMonitor.Reading;
 import dev.sluice.pipelines.runtime.Restores.RestoreProgress;
 import dev.sluice.pipelines.runtime.Status;
+import dev.sluice.pipelines.words.WordRules;
 import dev.sluice.problem.Parameters;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A pipeline as the API shows it. Figures are absent while the cluster cannot give them.
  *
+ * @param wordRules the version that this generation began with
+ * @param missed source offsets that were deleted before they were processed
  * @param skipped source records that gave no output: the empty ones and the dead letters
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -28,12 +31,14 @@ public record PipelineView(
         int generation,
         String timestamps,
         @Nullable String tokenizer,
+        @Nullable Integer wordRules,
         @Nullable WindowView window,
         Status.State state,
         @Nullable String reason,
         @Nullable Long lag,
         @Nullable Long throughput,
         @Nullable Long processed,
+        @Nullable Long missed,
         @Nullable Long skipped,
         @Nullable Skips skips,
         @Nullable RestoreProgress restore,
@@ -44,6 +49,7 @@ public record PipelineView(
 
     static PipelineView of(
             Pipeline pipeline,
+            Optional<WordRules> rules,
             Status status,
             Optional<Reading> reading,
             Optional<RestoreProgress> restore,
@@ -61,6 +67,7 @@ public record PipelineView(
                 pipeline.type() == Pipeline.Type.PIPE
                         ? null
                         : Parameters.spelling(pipeline.words().tokenizer()),
+                rules.map(WordRules::version).orElse(null),
                 windows == null
                         ? null
                         : new WindowView(
@@ -72,6 +79,7 @@ public record PipelineView(
                 figures.map(Figures::lag).orElse(null),
                 reading.map(Reading::throughput).orElse(null),
                 figures.map(Figures::processed).orElse(null),
+                figures.map(Figures::missed).orElse(null),
                 figures.map(Figures::skips)
                         .map(skips -> skips.empty() + skips.deadLetters())
                         .orElse(null),

@@ -4,6 +4,7 @@ import dev.sluice.access.Access;
 import dev.sluice.access.Caller;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
+import dev.sluice.pipelines.definition.RecordedWordRules;
 import dev.sluice.pipelines.runtime.PipelineMonitor;
 import dev.sluice.pipelines.runtime.Restores;
 import dev.sluice.pipelines.runtime.Status;
@@ -39,6 +40,7 @@ public class PipelinesResource {
     private final PipelineMonitor monitor;
     private final Restores restores;
     private final TopologyDescription topology;
+    private final RecordedWordRules wordRules;
     private final Access access;
 
     PipelinesResource(
@@ -47,7 +49,9 @@ public class PipelinesResource {
             PipelineMonitor monitor,
             Restores restores,
             Topology topology,
+            RecordedWordRules wordRules,
             Access access) {
+        this.wordRules = wordRules;
         this.pipelines = pipelines;
         this.runner = runner;
         this.monitor = monitor;
@@ -85,6 +89,7 @@ public class PipelinesResource {
         return shown.stream()
                 .map(pipeline -> PipelineView.of(
                         pipeline,
+                        wordRules.of(pipeline),
                         status,
                         Optional.ofNullable(readings.get(pipeline.name())),
                         restores.of(pipeline),

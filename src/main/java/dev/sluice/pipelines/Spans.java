@@ -6,9 +6,9 @@ import dev.sluice.pipelines.definition.Windows;
 import dev.sluice.pipelines.store.Answer;
 import dev.sluice.pipelines.store.Span;
 import dev.sluice.problem.Problem;
-import io.quarkus.runtime.configuration.DurationConverter;
+import dev.sluice.problem.Times;
 import java.time.Instant;
-import java.time.OffsetDateTime;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a count query's {@code from} and {@code to}, and widens them to whole windows. */
@@ -38,24 +38,11 @@ final class Spans {
     }
 
     private static long time(String name, String text) {
-        Long millis = Longs.tryParse(text);
-        try {
-            if (millis == null && text.startsWith("-")) {
-                millis = Math.subtractExact(
-                        System.currentTimeMillis(),
-                        DurationConverter.parseDuration(text.substring(1)).toMillis());
-            } else if (millis == null) {
-                // An offset's plus sign arrives as a space unless it was escaped.
-                millis =
-                        OffsetDateTime.parse(text.replace(' ', '+')).toInstant().toEpochMilli();
-            }
-        } catch (RuntimeException malformed) {
-            millis = null;
-        }
-        if (millis == null || millis < 0 || millis > LATEST) {
-            throw Problem.invalidRequest(name
-                    + " must be an ISO 8601 instant, epoch milliseconds or a duration before now such as -15m, from 1970 to 9999, not "
-                    + Problem.quote(text));
+        long millis = Optional.ofNullable(Longs.tryParse(text))
+                .orElseGet(() -> Times.parse(text).orElse(-1));
+        if (millis < 0 || millis > LATEST) {
+            throw Problem.invalidRequest(name + " must be epoch milliseconds, " + Times.SPELLING
+                    + ", up to the year 9999, not " + Problem.quote(text));
         }
         return millis;
     }

@@ -112,8 +112,8 @@ class CopyTest extends PipelineServiceTest {
         assertThat(ManyPipelines.deadLetterReasons(kafka, "strict"))
                 .satisfiesExactly(
                         reason -> assertThat(reason).contains("compacted"),
-                        reason -> assertThat(reason).contains("at most 600000 bytes"),
-                        reason -> assertThat(reason).contains("timestamp 1"));
+                        reason -> assertThat(reason).contains("at most 600000"),
+                        reason -> assertThat(reason).contains("timestamp 1,"));
     }
 
     @Test

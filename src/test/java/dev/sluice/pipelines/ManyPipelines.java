@@ -12,7 +12,7 @@ public class ManyPipelines implements QuarkusTestProfile {
     @Override
     public Map<String, String> getConfigOverrides() {
         Map<String, String> settings = new HashMap<>();
-        for (String name : List.of("odd", "book", "trend", "expiry", "json", "quoted", "ascii")) {
+        for (String name : List.of("odd", "book", "trend", "expiry", "json", "quoted", "ascii", "prose", "picky")) {
             settings.putAll(Counts.settings(name, "word-count", name + "-in", name + "-out"));
         }
         for (String name : List.of("copy", "strict")) {
@@ -33,12 +33,15 @@ public class ManyPipelines implements QuarkusTestProfile {
         pipelines.expiry.retention=10m
         pipelines.json.field=/post/text
         pipelines.json.stop-words=The,a
+        pipelines.prose.stop-words=can’t
+        topics."picky-out".key-serializer=dev.sluice.pipelines.PickySerializer
         topics."quoted-in".value-format=json
         topics."quoted-out".key-format=json
         topics."quoted-out".value-format=string
         """.lines().map(line -> line.split("=")).forEach(setting -> settings.put("sluice." + setting[0], setting[1]));
-        for (String name :
-                List.of("odd", "json", "quoted", "ascii", "copy", "restamp", "strict", "split", "chained", "mirror")) {
+        for (String name : List.of(
+                "odd", "prose", "picky", "json", "quoted", "ascii", "copy", "restamp", "strict", "split", "chained",
+                "mirror")) {
             settings.put("sluice.pipelines." + name + ".partitions", "1");
         }
         return settings;

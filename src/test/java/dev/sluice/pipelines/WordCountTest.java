@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
@@ -69,6 +70,38 @@ class WordCountTest extends PipelineServiceTest {
             assertThat(counts.top("prefix=" + prefix.toUpperCase(Locale.ROOT)).entrySet())
                     .containsExactlyElementsOf(Counts.highest(expected, prefix, 10));
         }
+    }
+
+    @Test
+    void countsAndLooksUpWordsAsAReaderMeansThem() {
+        kafka.writeValues(
+                "prose-in", List.of("I don’t know", "don't, can't, _really_", "God:for the Lord, the United States"));
+
+        Counts counts = caughtUp("prose");
+
+        assertThat(Stream.of("don't", "don’t", "really", "_really_", "god", "for", "Lord,", "can't")
+                        .map(counts::of))
+                .containsExactly(2L, 2L, 1L, 1L, 1L, 1L, 1L, 0L);
+        assertThat(counts.top("prefix=DON%E2%80%99")).isEqualTo(Map.of("don't", 2L));
+        assertThat(counts.query("/Lord,").ok().path("word").asText()).isEqualTo("lord");
+        counts.query("/United%20States").expectProblem(400, "invalid-request", "2 words", "\"united\"");
+        counts.query("/--").expectProblem(400, "invalid-request", "no word");
+    }
+
+    @Test
+    void aTotalThatTheTargetsSerializerRefusesBecomesADeadLetter() {
+        kafka.writeValues("picky-in", List.of("fine taboo taboo"));
+
+        Counts counts = caughtUp("picky");
+
+        assertThat(counts.top("")).isEqualTo(Map.of("fine", 1L, "taboo", 2L));
+        assertThat(Counts.inTopic(kafka, "picky-out")).isEqualTo(Map.of("fine", 1L));
+        assertThat(counts.view().at("/skips/deadLetters").asInt()).isEqualTo(1);
+        assertThat(ManyPipelines.deadLetters(kafka, "picky")).singleElement().satisfies(letter -> {
+            assertThat(Kafka.text(letter.key()) + "=" + Kafka.text(letter.value()))
+                    .isEqualTo("taboo=2");
+            assertThat(ManyPipelines.header(letter, "reason")).contains("not that word");
+        });
     }
 
     @Test
@@ -127,7 +160,7 @@ class WordCountTest extends PipelineServiceTest {
     void describesEachPipelineWithItsOwnPartOfTheTopology() {
         JsonNode view = new Counts(api, "ascii").caughtUp();
 
-        assertThat(api.get("/api/pipelines").ok().path("pipelines")).hasSize(13);
+        assertThat(api.get("/api/pipelines").ok().path("pipelines")).hasSize(15);
         assertThat(view.path("type").asText()).isEqualTo("word-count");
         assertThat(view.path("throughput").isNumber()).isTrue();
         assertThat(view.path("topology").findValuesAsText("name"))

@@ -1,6 +1,7 @@
 package dev.sluice.testing;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.ibm.icu.lang.UCharacter;
 import com.ibm.icu.text.BreakIterator;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Words by their definitions, with a regular expression or ICU alone: what the service's results are checked against. */
 public final class PlainWords {
@@ -27,7 +29,15 @@ public final class PlainWords {
         return ascii(Ascii.toLowerCase(line));
     }
 
+    /** The default tokenizer's words. */
     public static List<String> unicode(String line) {
+        return segments(line.replaceAll("[:\ufe13\ufe55\uff1a]", " ")).stream()
+                .map(CharMatcher.is('_')::trimFrom)
+                .toList();
+    }
+
+    /** The words of the first rules. */
+    public static List<String> segments(String line) {
         BreakIterator boundaries = BOUNDARIES.get();
         boundaries.setText(line);
         List<String> words = new ArrayList<>();
@@ -41,8 +51,14 @@ public final class PlainWords {
     }
 
     public static List<String> folded(String line) {
+        return folded(line, PlainWords::unicode).stream()
+                .map(word -> word.replace('’', '\''))
+                .toList();
+    }
+
+    public static List<String> folded(String line, Function<String, List<String>> splitter) {
         Normalizer2 nfc = Normalizer2.getNFCInstance();
-        return unicode(nfc.normalize(line)).stream()
+        return splitter.apply(nfc.normalize(line)).stream()
                 .map(word -> nfc.normalize(UCharacter.toLowerCase(ULocale.ROOT, word)))
                 .toList();
     }

@@ -6,7 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
 import dev.sluice.cluster.TopicInfo;
 import dev.sluice.pipelines.words.Folding;
-import dev.sluice.pipelines.words.WordRules;
+import dev.sluice.pipelines.words.TokenizerType;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import io.quarkus.runtime.configuration.ConfigurationException;
@@ -58,7 +58,7 @@ final class PipelineReader {
                     number("generation", given.generation(), 1, Integer.MAX_VALUE),
                     number("partitions", given.partitions(), 4, 1_000),
                     new WordSettings(
-                            choice("tokenizer", given.tokenizer(), WordRules.UNICODE),
+                            choice("tokenizer", given.tokenizer(), TokenizerType.UNICODE),
                             given.field().map(this::pointer).orElse(null),
                             stopWords(),
                             number("max-word-bytes", given.maxWordBytes(), 255, LONGEST_WORD_LIMIT)),

@@ -1,7 +1,7 @@
 package dev.sluice.pipelines.definition;
 
 import com.fasterxml.jackson.core.JsonPointer;
-import dev.sluice.pipelines.words.WordRules;
+import dev.sluice.pipelines.words.TokenizerType;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +12,4 @@ import org.jspecify.annotations.Nullable;
  * @param stopWords folded
  */
 public record WordSettings(
-        WordRules tokenizer, @Nullable JsonPointer field, SortedSet<String> stopWords, int maxWordBytes) {}
+        TokenizerType tokenizer, @Nullable JsonPointer field, SortedSet<String> stopWords, int maxWordBytes) {}

@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Windows;
 import dev.sluice.pipelines.definition.WordSettings;
+import dev.sluice.pipelines.words.WordRules;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -22,8 +23,14 @@ import java.util.TreeMap;
  */
 @RegisterForReflection
 record Definition(String name, int generation, Map<String, String> settings) {
+    /** No setting: a new generation gets the latest version, and one from before this key has the first. */
+    private static final String WORD_RULES = "word-rules";
+
     static Definition of(Pipeline pipeline) {
         Map<String, String> settings = new TreeMap<>(Map.of("type", Parameters.spelling(pipeline.type())));
+        if (pipeline.type() != Pipeline.Type.PIPE) {
+            settings.put(WORD_RULES, String.valueOf(WordRules.LATEST));
+        }
         if (pipeline.counts()) {
             WordSettings words = pipeline.words();
             Windows windows = pipeline.windows();
@@ -47,6 +54,10 @@ record Definition(String name, int generation, Map<String, String> settings) {
         return words.isEmpty() ? "none" : words.size() + " words, sha256 " + hash.substring(0, 16);
     }
 
+    int wordRulesVersion() {
+        return Integer.parseInt(settings.getOrDefault(WORD_RULES, "1"));
+    }
+
     /** Why a pipeline cannot go on from this definition, and what to do. */
     Optional<String> objectionTo(Pipeline pipeline) {
         if (pipeline.generation() > generation) {
@@ -58,8 +69,13 @@ record Definition(String name, int generation, Map<String, String> settings) {
             return Optional.of("The " + pipeline + " has already run as generation " + generation
                     + ". Set that generation" + rebuild);
         }
+        if (wordRulesVersion() > WordRules.LATEST) {
+            return Optional.of(
+                    "The " + pipeline + " has the word rules of a later release of Sluice. Run that release" + rebuild);
+        }
         Map<String, String> now = of(pipeline).settings();
         return settings.entrySet().stream()
+                .filter(then -> !then.getKey().equals(WORD_RULES))
                 .filter(then -> !then.getValue().equals(now.getOrDefault(then.getKey(), then.getValue())))
                 .findFirst()
                 .map(then -> pipeline.setting(then.getKey()) + " was " + Problem.quote(then.getValue()) + " and is now "

@@ -9,7 +9,9 @@ import dev.sluice.cluster.TopicConfigs;
 import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
+import dev.sluice.pipelines.definition.RecordedWordRules;
 import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Problem;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.Json;
@@ -37,6 +39,7 @@ class DefinitionLog {
     private final Pipelines pipelines;
     private final MissingTopics missing;
     private final CommittedRecords records;
+    private final RecordedWordRules wordRules;
     private final String topic;
 
     DefinitionLog(
@@ -45,7 +48,9 @@ class DefinitionLog {
             Pipelines pipelines,
             MissingTopics missing,
             CommittedRecords records,
+            RecordedWordRules wordRules,
             InternalNames names) {
+        this.wordRules = wordRules;
         this.records = records;
         this.directory = directory;
         this.clients = clients;
@@ -65,7 +70,7 @@ class DefinitionLog {
     }
 
     /**
-     * Gives the pipelines whose generation has not run yet.
+     * Gives the pipelines whose generation has not run yet, and notes the word rules of the others.
      *
      * @throws ConfigurationException if a pipeline's settings do not fit its stored results
      */
@@ -81,6 +86,8 @@ class DefinitionLog {
                     });
             if (earlier == null || earlier.generation() < pipeline.generation()) {
                 unrecorded.add(pipeline);
+            } else {
+                wordRules.record(pipeline, earlier.wordRulesVersion());
             }
         }
         return unrecorded;
@@ -101,7 +108,9 @@ class DefinitionLog {
                     .toList()
                     .forEach(Futures::getUnchecked);
         }
-        check();
+        if (!check().isEmpty()) {
+            throw new Problem(ErrorCode.CLUSTER_UNAVAILABLE, "The pipelines' definitions cannot be read back yet");
+        }
     }
 
     private Map<String, Definition> read() {

@@ -1,13 +1,15 @@
 package dev.sluice.pipelines.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import dev.sluice.cluster.DeploymentConfig;
 import dev.sluice.cluster.KafkaProblems;
-import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
 import dev.sluice.pipelines.store.LocalCounts;
 import dev.sluice.pipelines.topology.Progress;
+import dev.sluice.position.Position;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -31,16 +34,14 @@ class FigureReader {
 
     private final Admin admin;
     private final Pipelines pipelines;
-    private final TopicDirectory topics;
     private final LocalCounts counts;
     private final String applicationId;
 
-    FigureReader(
-            Admin admin, Pipelines pipelines, TopicDirectory topics, LocalCounts counts, DeploymentConfig deployment) {
+    FigureReader(Admin admin, Pipelines pipelines, LocalCounts counts, DeploymentConfig deployment) {
         this.counts = counts;
         this.admin = admin;
         this.pipelines = pipelines;
-        this.topics = topics;
+
         this.applicationId = deployment.applicationId();
     }
 
@@ -49,21 +50,34 @@ class FigureReader {
         Map<TopicPartition, OffsetAndMetadata> committed = KafkaProblems.await(
                 admin.listConsumerGroupOffsets(applicationId).partitionsToOffsetAndMetadata(),
                 KafkaProblems.group(applicationId));
+        Map<String, TopicDescription> sources = KafkaProblems.await(
+                admin.describeTopics(
+                                pipelines.all().stream().map(Pipeline::source).collect(Collectors.toSet()))
+                        .allTopicNames(),
+                SUBJECT);
         Set<TopicPartition> inputs = pipelines.all().stream()
-                .flatMap(pipeline -> Stream.concat(sourcesOf(pipeline), shufflesOf(pipeline)))
+                .flatMap(pipeline -> Stream.concat(
+                        partitionsOf(requireNonNull(sources.get(pipeline.source()))), shufflesOf(pipeline)))
                 .collect(Collectors.toSet());
         Map<TopicPartition, Long> starts = offsets(inputs, OffsetSpec.earliest());
         Map<TopicPartition, Long> ends = offsets(inputs, OffsetSpec.latest());
-        ToLongBiFunction<TopicPartition, Long> lag = (partition, next) ->
-                Math.max(0, ends.getOrDefault(partition, 0L) - Math.max(next, starts.getOrDefault(partition, 0L)));
+        ToLongBiFunction<TopicPartition, Long> lag = (partition, next) -> {
+            long end = ends.getOrDefault(partition, 0L);
+            // Past the end, the log was truncated, and only the pipeline can find out how much of it is new.
+            return Math.max(next > end ? 1 : 0, end - Math.max(next, starts.getOrDefault(partition, 0L)));
+        };
+
         Map<String, Figures> figures = new HashMap<>();
         for (Pipeline pipeline : pipelines.all()) {
+            TopicDescription source = requireNonNull(sources.get(pipeline.source()));
             Map<TopicPartition, Progress> progress = Maps.toMap(
-                    sourcesOf(pipeline).iterator(),
+                    Stream.concat(partitionsOf(source), shufflesOf(pipeline)).iterator(),
                     partition -> Progress.committed(pipeline, committed.get(partition)));
-            long records = progress.entrySet().stream()
-                    .mapToLong(place ->
-                            lag.applyAsLong(place.getKey(), place.getValue().get(Progress.Figure.NEXT_OFFSET)))
+            long records = partitionsOf(source)
+                    .mapToLong(partition -> {
+                        Position next = requireNonNull(progress.get(partition)).next();
+                        return lag.applyAsLong(partition, next.belongsTo(source.topicId()) ? next.offset() : 0);
+                    })
                     .sum();
             long blocks = shufflesOf(pipeline)
                     .mapToLong(partition -> lag.applyAsLong(
@@ -80,8 +94,8 @@ class FigureReader {
         return figures;
     }
 
-    private Stream<TopicPartition> sourcesOf(Pipeline pipeline) {
-        return partitions(pipeline.source(), topics.require(pipeline.source()).partitions());
+    private static Stream<TopicPartition> partitionsOf(TopicDescription topic) {
+        return partitions(topic.name(), topic.partitions().size());
     }
 
     private Stream<TopicPartition> shufflesOf(Pipeline pipeline) {

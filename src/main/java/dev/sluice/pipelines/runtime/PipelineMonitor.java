@@ -60,6 +60,7 @@ public class PipelineMonitor {
             Tags name = Tags.of("pipeline", pipeline.name());
             meters.gauge("sluice.pipeline.lag", name, this, meter(pipeline, Figures::lag));
             meters.more().counter("sluice.pipeline.records", name, this, meter(pipeline, Figures::processed));
+            meters.more().counter("sluice.pipeline.missed", name, this, meter(pipeline, Figures::missed));
             Map.<String, ToLongFunction<Figures>>of(
                             "empty", figures -> figures.skips().empty(),
                             "dead-letter", figures -> figures.skips().deadLetters(),

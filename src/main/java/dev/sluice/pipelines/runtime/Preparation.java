@@ -6,8 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.hash.Hashing;
 import dev.sluice.cluster.DeploymentConfig;
 import dev.sluice.cluster.KafkaProblems;
-import dev.sluice.cluster.MissingTopics;
-import dev.sluice.cluster.TopicConfigs;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
 import dev.sluice.pipelines.topology.PipelineTopics;
@@ -20,7 +18,6 @@ import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 
@@ -29,7 +26,7 @@ import org.apache.kafka.streams.Topology;
 class Preparation {
     private final Admin admin;
     private final PipelineTopics topics;
-    private final MissingTopics missing;
+
     private final DefinitionLog definitions;
     private final StreamsSettings settings;
     private final Pipelines pipelines;
@@ -40,7 +37,6 @@ class Preparation {
     Preparation(
             Admin admin,
             PipelineTopics topics,
-            MissingTopics missing,
             DefinitionLog definitions,
             StreamsSettings settings,
             Pipelines pipelines,
@@ -51,7 +47,7 @@ class Preparation {
         this.records = records;
         this.admin = admin;
         this.topics = topics;
-        this.missing = missing;
+
         this.definitions = definitions;
         this.settings = settings;
         this.group = deployment.applicationId();
@@ -63,7 +59,7 @@ class Preparation {
 
     /** Empty while the group has members with another topology, whose task numbers would mean other things. */
     Optional<StreamsConfig> attempt() {
-        topics.ensureAll();
+        topics.ensureNamed();
         Uuid stateId = definitions.open();
         List<Pipeline> unrecorded = definitions.check();
         pipelines.all().stream()
@@ -73,8 +69,10 @@ class Preparation {
             return Optional.empty();
         }
         definitions.append(unrecorded);
-        unrecorded.stream().filter(Pipeline::counts).forEach(this::createShuffleTopic);
-        return Optional.of(settings.of(clientIdPrefix, stateId));
+        topics.ensureInternal();
+        int brokers = KafkaProblems.await(admin.describeCluster().nodes(), "the cluster")
+                .size();
+        return Optional.of(settings.of(clientIdPrefix, stateId, brokers));
     }
 
     /** Kafka forgets the offsets of a group that is idle for long. Starting over would add old lines to the counts. */
@@ -98,14 +96,6 @@ class Preparation {
                 .keySet()
                 .stream()
                 .anyMatch(partition -> partition.topic().equals(pipeline.shuffleTopic(group)));
-    }
-
-    /** As Streams would, but only after its consumers had filled the log with warnings that the topic is missing. */
-    private void createShuffleTopic(Pipeline pipeline) {
-        missing.create(
-                pipeline.shuffleTopic(group),
-                pipeline.partitions(),
-                TopicConfigs.keptForEver(TopicConfig.SEGMENT_BYTES_CONFIG, 50 << 20));
     }
 
     private Collection<MemberDescription> members() {

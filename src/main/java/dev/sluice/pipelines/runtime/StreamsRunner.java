@@ -1,13 +1,19 @@
 package dev.sluice.pipelines.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sluice.cluster.ClusterWatch;
+import dev.sluice.cluster.EssentialThreads;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.pipelines.definition.Pipelines;
+import dev.sluice.pipelines.definition.StreamsRuntimeConfig;
 import dev.sluice.pipelines.runtime.Status.State;
 import dev.sluice.pipelines.topology.PipelineTopics;
 import dev.sluice.pipelines.topology.StreamThreadClients;
+import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.LaunchMode;
@@ -17,6 +23,8 @@ import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -43,7 +51,8 @@ public class StreamsRunner {
     private static final Logger LOG = Logger.getLogger(StreamsRunner.class);
     private static final Duration FIRST_RETRY = Duration.ofMillis(25);
     private static final Duration LAST_RETRY = Duration.ofSeconds(1);
-    private static final Duration TOPIC_CHECK = Duration.ofSeconds(10);
+    private static final Duration TICK = Duration.ofSeconds(1);
+    private static final int TICKS_A_TOPIC_CHECK = 10;
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(20);
 
     private final Topology topology;
@@ -52,12 +61,15 @@ public class StreamsRunner {
     private final PipelineTopics topics;
     private final Restores restores;
     private final Admin admin;
+    private final ClusterWatch cluster;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final ThreadReplacement replacement;
     private final Thread supervisor = new Thread(this::supervise, "sluice-pipelines");
     private volatile Status beforeStart = new Status(State.STARTING, "Checking topics");
     private volatile @Nullable String topicFault;
     private volatile @Nullable KafkaStreams streams;
+    private volatile @Nullable ThreadWatch threads;
+    private volatile Runnable stopWatchingSupervisor = () -> {};
     private volatile boolean hasRun;
     private @Nullable Status logged;
 
@@ -68,8 +80,10 @@ public class StreamsRunner {
             PipelineTopics topics,
             Restores restores,
             Admin admin,
+            ClusterWatch cluster,
             StreamsRuntimeConfig settings,
             MeterRegistry meters) {
+        this.cluster = cluster;
         this.topology = topology;
         this.clients = clients;
         this.preparation = preparation;
@@ -79,21 +93,18 @@ public class StreamsRunner {
         this.replacement = new ThreadReplacement(settings.maxFailures(), stopping, this::checkTopics, meters);
     }
 
-    void start(@Observes StartupEvent event, Pipelines pipelines) {
+    void start(@Observes StartupEvent event, Pipelines pipelines, EssentialThreads essential) {
         if (!pipelines.all().isEmpty()) {
             supervisor.setDaemon(true);
             supervisor.start();
+            stopWatchingSupervisor = essential.watch(supervisor);
         }
     }
 
     private void supervise() {
         try {
-            Duration pause = FIRST_RETRY;
-            while (!tryToStart(pause.equals(LAST_RETRY)) && !isStoppedWithin(pause)) {
-                pause = Comparators.min(pause.multipliedBy(2), LAST_RETRY);
-            }
-            while (!isStoppedWithin(TOPIC_CHECK)) {
-                checkTopics();
+            while (stopping.getCount() > 0) {
+                startWhenPossible().ifPresent(this::watchUntilOutdated);
             }
         } catch (ConfigurationException | ConfigException refusal) {
             beforeStart = new Status(State.FAILED, refusal.getMessage());
@@ -104,13 +115,60 @@ public class StreamsRunner {
         }
     }
 
-    private boolean tryToStart(boolean overdue) {
+    /** Empty if the service stops first. */
+    private Optional<StreamsConfig> startWhenPossible() {
+        for (Duration pause = FIRST_RETRY; ; pause = Comparators.min(pause.multipliedBy(2), LAST_RETRY)) {
+            Optional<StreamsConfig> started = tryToStart(pause.equals(LAST_RETRY));
+            if (started.isPresent() || isStoppedWithin(pause)) {
+                return started;
+            }
+        }
+    }
+
+    /** Streams neither makes its directory again nor takes new settings, so for either it is closed, to be started anew. */
+    private void watchUntilOutdated(StreamsConfig config) {
+        Path state = Path.of(
+                config.getString(StreamsConfig.STATE_DIR_CONFIG),
+                config.getString(StreamsConfig.APPLICATION_ID_CONFIG));
+        boolean hasState = Files.exists(state);
+        boolean tiered = topics.hasTieredSource();
+        for (int tick = 1; !isStoppedWithin(TICK); tick++) {
+            if (cluster.outage().isPresent() || replacement.isPausing()) {
+                requireNonNull(threads).excuse();
+            }
+            if (tick % TICKS_A_TOPIC_CHECK == 0) {
+                checkTopics();
+            }
+            if (hasState && !Files.exists(state)) {
+                closeBecause("The directory " + state + " was deleted");
+                return;
+            }
+            if (topics.hasTieredSource() && !tiered) {
+                closeBecause("A source has been given tiered storage");
+                return;
+            }
+        }
+    }
+
+    private void closeBecause(String reason) {
+        LOG.warnf("%s, so the pipelines start again", reason);
+        KafkaStreams running = requireNonNull(streams);
+        requireNonNull(threads).excuse();
+        boolean closed = false;
+        while (!closed && stopping.getCount() > 0) {
+            closed = close(running, TICK);
+        }
+        beforeStart = new Status(State.STARTING, reason);
+        streams = null;
+        restores.clear();
+    }
+
+    private Optional<StreamsConfig> tryToStart(boolean overdue) {
         Status waiting;
         try {
             Optional<StreamsConfig> config = preparation.attempt();
             if (config.isPresent()) {
-                launch(config.get());
-                return true;
+                return config.filter(this::launch);
             }
             waiting = new Status(State.WAITING, "Replicas with other pipelines are still running");
         } catch (ConfigurationException | ConfigException refusal) {
@@ -127,12 +185,12 @@ public class StreamsRunner {
             logged = waiting;
         }
         beforeStart = waiting;
-        return false;
+        return Optional.empty();
     }
 
-    private synchronized void launch(StreamsConfig config) {
+    private synchronized boolean launch(StreamsConfig config) {
         if (stopping.getCount() == 0) {
-            return;
+            return false;
         }
         KafkaStreams created = new KafkaStreams(topology, config, clients);
         created.setUncaughtExceptionHandler(replacement);
@@ -143,17 +201,29 @@ public class StreamsRunner {
                 restores.clear();
             }
         });
+        threads = new ThreadWatch(clients, config);
+        try {
+            created.start();
+        } catch (RuntimeException failure) {
+            // Or the next attempt would find the state directory locked.
+            close(created, CLOSE_PATIENCE);
+            throw failure;
+        }
         streams = created;
-        created.start();
+        return true;
     }
 
     /** Brings back a topic that was deleted from outside, and notices changed limits. */
     private void checkTopics() {
         try {
-            topics.ensureAll();
+            topics.ensureNamed();
+            topics.ensureInternal();
             topicFault = null;
         } catch (Problem failure) {
-            topicFault = failure.code().isTemporary() ? null : failure.detail();
+            // A topic that is there and then is not found was asked of a broker that is behind, as after a restart.
+            topicFault = failure.code().isTemporary() || failure.code() == ErrorCode.TOPIC_NOT_FOUND
+                    ? null
+                    : failure.detail();
         }
     }
 
@@ -163,13 +233,18 @@ public class StreamsRunner {
 
     /** The last commit and a clean store spare the next start a restore. Without a broker there is no point waiting. */
     synchronized void stop(@Observes ShutdownEvent event) {
+        stopWatchingSupervisor.run();
         stopping.countDown();
         KafkaStreams running = streams;
         if (running != null) {
-            // Without leaving, a restart would wait for the old members' sessions to end.
-            running.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
-                    .withTimeout(isClusterReachable() ? CLOSE_PATIENCE : Duration.ZERO));
+            close(running, isClusterReachable() ? CLOSE_PATIENCE : Duration.ZERO);
         }
+    }
+
+    /** Without leaving the group, the next start would wait for the old members' sessions to end. */
+    private static boolean close(KafkaStreams running, Duration timeout) {
+        return running.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+                .withTimeout(timeout));
     }
 
     private boolean isClusterReachable() {
@@ -195,6 +270,10 @@ public class StreamsRunner {
         }
         if (replacement.isPausing()) {
             return new Status(State.RECOVERING, replacement.lastFailure());
+        }
+        Optional<String> hung = requireNonNull(threads).fault();
+        if (hung.isPresent() && stopping.getCount() > 0) {
+            return new Status(State.FAILED, hung.get());
         }
         if (state == KafkaStreams.State.RUNNING) {
             return new Status(State.RUNNING, null);

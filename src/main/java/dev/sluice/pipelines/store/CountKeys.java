@@ -20,6 +20,9 @@ public final class CountKeys {
     /** The highest totals. It is not in the changelog, from which they follow. */
     static final byte[] LEADERS = {OWN, 'l'};
 
+    /** The changelog offset that the store has reached. Only in the store, and only while all that it holds is committed. */
+    static final byte[] CHECKPOINT = {OWN, 'o'};
+
     private CountKeys() {}
 
     public static boolean isTotal(byte[] key, int offset) {

@@ -2,59 +2,103 @@ package dev.sluice.pipelines.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import dev.sluice.pipelines.words.Tally;
 import java.io.File;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ObjLongConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
 import org.apache.kafka.streams.processor.internals.RecordBatchingStateRestoreCallback;
 import org.apache.kafka.streams.query.Position;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksIterator;
 
 /**
  * One partition of a word count, on disk and in a changelog. Streams' own stores would show queries what a
  * transaction has not committed yet, and need a scan for the highest counts.
+ *
+ * <p>Local state never outlives its transaction. The store keeps its own checkpoint, and deletes it ahead of a transaction's
+ * first write. So whenever the process dies, files that hold uncommitted counts hold no checkpoint, and are discarded.
  */
 public final class CountStore implements StateStore {
     /** The longest list of highest counts that can be asked for. */
     public static final int MAX_TOP = 1_000;
 
+    private static final Logger LOG = Logger.getLogger(CountStore.class);
     private static final int WRITES_A_BATCH = 1_024;
     private static final byte[] NO_WORD = {};
 
     private final String name;
+    private final StoreMemory memory;
     private @Nullable InternalProcessorContext<?, ?> context;
     private @Nullable Database database;
     private Leaders leaders = new Leaders(MAX_TOP);
     private long horizon;
     private int unapplied;
+    private @Nullable Long checkpoint;
+    private boolean uncommitted;
 
-    public CountStore(String name) {
+    public CountStore(String name, StoreMemory memory) {
         this.name = name;
+        this.memory = memory;
     }
 
     @Override
     public void init(StateStoreContext storeContext, StateStore root) {
-        Database opened = new Database(new File(storeContext.stateDir(), name));
+        // Streams before 4.3 left this file in place through a crash, and Streams now would pass it to commit.
+        delete(new File(storeContext.stateDir(), ".checkpoint"));
+        Database opened = openCommitted(new File(storeContext.stateDir(), name));
         context = (InternalProcessorContext<?, ?>) storeContext;
         database = opened;
+        uncommitted = false;
+        checkpoint = Optional.ofNullable(opened.read(CountKeys.CHECKPOINT))
+                .map(Longs::fromByteArray)
+                .orElse(null);
         horizon = opened.number(CountKeys.HORIZON);
         leaders = new Leaders(MAX_TOP);
-        Optional.ofNullable(Database.call(() -> opened.rocks().get(CountKeys.LEADERS)))
-                .ifPresent(leaders::load);
+        Optional.ofNullable(opened.read(CountKeys.LEADERS)).ifPresent(leaders::load);
         storeContext.register(root, (RecordBatchingStateRestoreCallback) changes -> {
             changes.forEach(change -> write(change.key(), change.value()));
             opened.apply();
         });
+    }
+
+    /** Empty, unless the files have a checkpoint. */
+    private Database openCommitted(File directory) {
+        if (directory.exists()) {
+            try {
+                Database found = Database.open(directory, memory);
+                if (found.read(CountKeys.CHECKPOINT) != null) {
+                    return found;
+                }
+                found.close();
+            } catch (ProcessorStateException damaged) {
+                LOG.warnf("The counts in %s cannot be read, and will be restored: %s", directory, damaged.getCause());
+            }
+            delete(directory);
+        }
+        return Database.open(directory, memory);
+    }
+
+    private static void delete(File file) {
+        try {
+            Utils.delete(file);
+        } catch (IOException failure) {
+            throw new ProcessorStateException("Cannot delete " + file, failure);
+        }
     }
 
     /**
@@ -93,12 +137,22 @@ public final class CountStore implements StateStore {
         database().apply();
     }
 
+    /** Says that the transaction which made the changes so far has succeeded. */
+    public void transactionCommitted() {
+        uncommitted = false;
+    }
+
     /** The counts as they are now, for any thread. The caller releases them. */
     public CommittedCounts snapshot() {
         return new CommittedCounts(database(), leaders.list(), horizon);
     }
 
     private void change(byte[] key, byte @Nullable [] value) {
+        uncommitted = true;
+        if (checkpoint != null) {
+            checkpoint = null;
+            database().write(CountKeys.CHECKPOINT, null);
+        }
         InternalProcessorContext<?, ?> task = requireNonNull(context);
         task.logChange(
                 name,
@@ -127,12 +181,27 @@ public final class CountStore implements StateStore {
         return requireNonNull(database);
     }
 
+    /** Streams calls this when a task stops and while it restores, but also after a transaction that has failed. */
     @Override
     public void commit(Map<TopicPartition, Long> changelogOffsets) {
-        if (database != null) {
+        Long reached = uncommitted ? null : Iterables.getOnlyElement(changelogOffsets.values(), null);
+        if (database != null && !Objects.equals(reached, checkpoint)) {
             database.write(CountKeys.LEADERS, leaders.toBytes());
-            database.flush();
+            database.write(CountKeys.CHECKPOINT, reached == null ? null : Longs.toByteArray(reached));
+            database.apply();
+            checkpoint = reached;
         }
+    }
+
+    @Override
+    public @Nullable Long committedOffset(TopicPartition changelog) {
+        return checkpoint;
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // It goes when every store must.
+    public boolean managesOffsets() {
+        return true;
     }
 
     @Override

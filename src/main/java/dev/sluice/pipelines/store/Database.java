@@ -10,43 +10,26 @@ import java.util.function.Supplier;
 import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.AbstractNativeReference;
-import org.rocksdb.BlockBasedTableConfig;
-import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionType;
-import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
-import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
-/** One partition's RocksDB. One thread writes; others may read inside {@link #whileOpen}. */
+/**
+ * One partition's RocksDB. One thread writes; others may read inside {@link #whileOpen}. A crash loses the latest writes,
+ * but none without all that came after it. Closing loses none.
+ */
 final class Database implements AutoCloseable {
-    private static final int WRITE_BUFFER_BYTES = 16 << 20;
-    private static final int CACHE_BYTES = 16 << 20;
-
-    private final LRUCache cache = new LRUCache(CACHE_BYTES);
-    private final BloomFilter filter = new BloomFilter();
-    private final Options options = new Options()
-            .setCreateIfMissing(true)
-            .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL)
-            .setKeepLogFileNum(1)
-            .setCompressionType(CompressionType.LZ4_COMPRESSION)
-            .setWriteBufferSize(WRITE_BUFFER_BYTES)
-            .setMemtablePrefixBloomSizeRatio(0.05)
-            .setMemtableWholeKeyFiltering(true)
-            .setAllowConcurrentMemtableWrite(false)
-            .setAvoidFlushDuringShutdown(true)
-            .setTableFormatConfig(
-                    new BlockBasedTableConfig().setBlockCache(cache).setFilterPolicy(filter));
     /** The changelog is the write-ahead log. */
     private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
 
     private final WriteBatch batch = new WriteBatch();
     private final ReadWriteLock closing = new ReentrantReadWriteLock();
     private final byte[] value = new byte[Long.BYTES];
+    private final Options options;
     private final RocksDB rocks;
     private boolean open = true;
 
@@ -60,8 +43,28 @@ final class Database implements AutoCloseable {
         void run() throws RocksDBException;
     }
 
-    Database(File directory) {
-        rocks = call(() -> RocksDB.open(options, directory.getPath()));
+    private Database(Options options, RocksDB rocks) {
+        this.options = options;
+        this.rocks = rocks;
+    }
+
+    /** Creates it if need be. */
+    static Database open(File directory, StoreMemory memory) {
+        Options options = memory.newOptions()
+                .setCreateIfMissing(true)
+                .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL)
+                .setKeepLogFileNum(1)
+                .setMaxFileOpeningThreads(1)
+                .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setMemtablePrefixBloomSizeRatio(0.05)
+                .setMemtableWholeKeyFiltering(true)
+                .setAllowConcurrentMemtableWrite(false);
+        try {
+            return new Database(options, call(() -> RocksDB.open(options, directory.getPath())));
+        } catch (ProcessorStateException failure) {
+            options.close();
+            throw failure;
+        }
     }
 
     static <T> T call(Call<T> call) {
@@ -104,11 +107,8 @@ final class Database implements AutoCloseable {
         batch.clear();
     }
 
-    void flush() {
-        apply();
-        try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
-            run(() -> rocks.flush(waiting));
-        }
+    byte @Nullable [] read(byte[] key) {
+        return call(() -> rocks.get(key));
     }
 
     /** Keeps the native memory from being freed under a reader. Empty once closed. */
@@ -126,7 +126,7 @@ final class Database implements AutoCloseable {
         closing.writeLock().lock();
         try {
             open = false;
-            List.of(rocks, batch, unlogged, options, filter, cache).forEach(AbstractNativeReference::close);
+            List.of(rocks, batch, unlogged, options).forEach(AbstractNativeReference::close);
         } finally {
             closing.writeLock().unlock();
         }

@@ -1,18 +1,23 @@
 package dev.sluice.pipelines.topology;
 
-import com.google.common.collect.Maps;
+import dev.sluice.position.Position;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.serialization.Deserializer;
 
 /**
  * Consecutive records of a source partition, which Streams takes for one. What it does for each record costs more than
  * most pipelines' work. They ride in place of the headers, the one object that Streams passes on untouched.
+ *
+ * <p>A bundle without records tells of a move of the consumer, so that the pipelines hear of it in order with the records,
+ * and commit it with them.
  */
 final class Bundle extends RecordHeaders {
     /** Streams commits only between bundles. */
@@ -22,56 +27,75 @@ final class Bundle extends RecordHeaders {
     private static final byte[] NOT_NULL = {};
 
     private final List<ConsumerRecord<byte[], byte[]>> records;
+    private final Position next;
+    private final Jump jump;
 
-    private Bundle(List<ConsumerRecord<byte[], byte[]>> records) {
+    /**
+     * What a consumer has done other than read on.
+     *
+     * @param rewound whether offsets that it had passed now belong to other records
+     * @param missed how many offsets were deleted before it came to them, counting from {@code from}
+     */
+    record Jump(boolean rewound, long from, long missed) {
+        static final Jump NONE = new Jump(false, 0, 0);
+    }
+
+    Bundle(List<ConsumerRecord<byte[], byte[]>> records, Position next, Jump jump) {
         this.records = records;
+        this.next = next;
+        this.jump = jump;
     }
 
     List<ConsumerRecord<byte[], byte[]>> records() {
         return records;
     }
 
-    /** The records of other topics stay as they are. */
-    static ConsumerRecords<byte[], byte[]> pack(ConsumerRecords<byte[], byte[]> polled, Set<String> sources) {
-        return new ConsumerRecords<>(
-                Maps.toMap(
-                        polled.partitions(),
-                        partition -> sources.contains(partition.topic())
-                                ? pack(polled.records(partition))
-                                : polled.records(partition)),
-                polled.nextOffsets());
+    /** Where the partition goes on after this bundle. */
+    Position next() {
+        return next;
     }
 
-    private static List<ConsumerRecord<byte[], byte[]>> pack(List<ConsumerRecord<byte[], byte[]>> records) {
-        List<ConsumerRecord<byte[], byte[]>> carriers = new ArrayList<>();
+    Jump jump() {
+        return jump;
+    }
+
+    /** Gives at least one bundle, of which the last ends at {@code next}. */
+    static List<Bundle> pack(List<ConsumerRecord<byte[], byte[]>> records, Position next) {
+        List<Bundle> bundles = new ArrayList<>();
         int start = 0;
         long bytes = 0;
-        for (int end = 1; end <= records.size(); end++) {
+        for (int end = 1; end < records.size(); end++) {
             bytes += RECORD_OVERHEAD + records.get(end - 1).serializedValueSize();
-            if (bytes >= BYTES || end == records.size()) {
-                carriers.add(new Bundle(records.subList(start, end)).carrier());
+            if (bytes >= BYTES) {
+                bundles.add(new Bundle(
+                        records.subList(start, end), positionOf(records.get(end), next.topicId()), Jump.NONE));
                 start = end;
                 bytes = 0;
             }
         }
-        return carriers;
+        bundles.add(new Bundle(records.subList(start, records.size()), next, Jump.NONE));
+        return bundles;
+    }
+
+    static Position positionOf(ConsumerRecord<?, ?> record, Uuid topicId) {
+        return new Position(topicId, record.offset(), record.leaderEpoch());
     }
 
     /** It stands where its first record does, as Streams commits the offset of the next record that it holds. */
-    private ConsumerRecord<byte[], byte[]> carrier() {
-        ConsumerRecord<byte[], byte[]> first = records.get(0);
+    ConsumerRecord<byte[], byte[]> carrier(TopicPartition partition) {
+
         return new ConsumerRecord<>(
-                first.topic(),
-                first.partition(),
-                first.offset(),
-                first.timestamp(),
-                first.timestampType(),
+                partition.topic(),
+                partition.partition(),
+                records.isEmpty() ? next.offset() : records.get(0).offset(),
+                ConsumerRecord.NO_TIMESTAMP,
+                TimestampType.NO_TIMESTAMP_TYPE,
                 ConsumerRecord.NULL_SIZE,
                 NOT_NULL.length,
                 null,
                 NOT_NULL,
                 this,
-                first.leaderEpoch());
+                Optional.empty());
     }
 
     /** Makes the bundle its carrier's value. */

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Writes a record for each word, with the line's key, headers and timestamp. */
-record LineSplitStep(Task task, Words words, Format format, Supplier<TopicRules> target) implements Step {
+record LineSplitStep(Task task, Words words, Format format, Supplier<OutputTopic> target) implements Step {
     @Override
     public void process(ConsumerRecord<byte[], byte[]> record, long timestamp) {
         byte[] text = words.textOf(record.value());
@@ -28,8 +28,8 @@ record LineSplitStep(Task task, Words words, Format format, Supplier<TopicRules>
         if (longest == 0) {
             return;
         }
-        TopicRules topic = target.get();
-        topic.check(record, longest, timestamp, task.now());
+        OutputTopic topic = target.get();
+        topic.check(record.key(), longest, record.headers().toArray(), timestamp, task.now());
         Integer partition = topic.partitionFor(record.key(), task.partition());
         for (byte[] value : values) {
             task.send(topic.name(), partition, timestamp, record.key(), value, record.headers());

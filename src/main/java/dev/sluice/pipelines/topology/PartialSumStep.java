@@ -86,6 +86,7 @@ final class PartialSumStep implements Step {
     @Override
     public void beforeCommit() {
         sendSums();
+        budget.trim(sums);
     }
 
     private void sendSums() {

@@ -2,16 +2,12 @@ package dev.sluice.pipelines.topology;
 
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 
 /** Builds a store without Streams' caching and metering layers. */
 record PlainStoreBuilder(String name, boolean loggingEnabled, Function<String, StateStore> constructor)
         implements StoreBuilder<StateStore> {
-    /** Only closed segments are compacted, and a restore reads all the rest. */
-    private static final int SEGMENT_BYTES = 64 << 20;
-
     @Override
     public StateStore build() {
         return constructor.apply(name);
@@ -19,7 +15,7 @@ record PlainStoreBuilder(String name, boolean loggingEnabled, Function<String, S
 
     @Override
     public Map<String, String> logConfig() {
-        return Map.of(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(SEGMENT_BYTES));
+        return PipelineTopics.CHANGELOG;
     }
 
     @Override

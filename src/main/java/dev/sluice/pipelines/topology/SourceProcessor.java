@@ -21,7 +21,7 @@ final class SourceProcessor implements Processor<byte[], Bundle, byte[], byte[]>
     private final BiFunction<Task, Progress, Step> steps;
     private @Nullable Running running;
 
-    private record Running(Task task, Progress progress, Step step) {}
+    private record Running(Task task, Progress progress, Step step, DeadLetters deadLetters) {}
 
     SourceProcessor(Pipeline pipeline, PipelineTopics topics, BiFunction<Task, Progress, Step> steps) {
         this.pipeline = pipeline;
@@ -33,24 +33,31 @@ final class SourceProcessor implements Processor<byte[], Bundle, byte[], byte[]>
     public void init(ProcessorContext<byte[], byte[]> context) {
         Task task = new Task(context, this::beforeCommit);
         Progress progress = new Progress(pipeline, task.metadata());
-        TopicPartition partition = new TopicPartition(pipeline.source(), task.partition());
-        if (progress.isTracked()) {
-            task.worker().rewind(partition, progress.get(Figure.NEXT_OFFSET));
-        } else {
-            progress.raise(Figure.NEXT_OFFSET, task.worker().position(partition));
+        SourcePartitions sources = task.worker().sources();
+        if (!progress.hasStarted()) {
+            progress.raise(Figure.NEXT_OFFSET, sources.startOf(partitionOf(task), !progress.isTracked()));
         }
-        running = new Running(task, progress, steps.apply(task, progress));
+        sources.readFrom(partitionOf(task), progress.next());
+        running = new Running(
+                task, progress, steps.apply(task, progress), new DeadLetters(pipeline, topics, task, progress));
+    }
+
+    private TopicPartition partitionOf(Task task) {
+        return new TopicPartition(pipeline.source(), task.partition());
     }
 
     @Override
     public void process(Record<byte[], Bundle> carrier) {
         Running now = requireNonNull(running);
         now.task().noteWork();
-        for (ConsumerRecord<byte[], byte[]> record : carrier.value().records()) {
+        Bundle bundle = carrier.value();
+        now.progress().follow(bundle.jump());
+        for (ConsumerRecord<byte[], byte[]> record : bundle.records()) {
             if (now.progress().advanceOver(record.offset())) {
                 process(record, now);
             }
         }
+        now.progress().reach(bundle.next());
     }
 
     private void process(ConsumerRecord<byte[], byte[]> record, Running now) {
@@ -60,21 +67,20 @@ final class SourceProcessor implements Processor<byte[], Bundle, byte[], byte[]>
         try {
             now.step().process(record, timestamp);
         } catch (Misfit misfit) {
-            now.progress().increment(Figure.DEAD_LETTERS);
-            DeadLetters.send(
-                    task, pipeline, topics.rulesOf(pipeline.deadLetterTopic()), record, misfit.describe(Side.VALUE));
+            now.deadLetters().sendRecord(record, misfit.describe(Side.VALUE));
         }
     }
 
     private void beforeCommit() {
         Running now = requireNonNull(running);
         now.step().beforeCommit();
-        now.progress().save(now.task().metadata());
+        now.progress().save();
     }
 
     @Override
     public void close() {
         if (running != null) {
+            running.task().worker().sources().leave(partitionOf(running.task()));
             running.task().close();
             running.step().close();
             running = null;

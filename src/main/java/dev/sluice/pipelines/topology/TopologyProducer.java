@@ -6,8 +6,10 @@ import dev.sluice.cluster.DeploymentConfig;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
+import dev.sluice.pipelines.definition.RecordedWordRules;
 import dev.sluice.pipelines.store.CountStore;
 import dev.sluice.pipelines.store.LocalCounts;
+import dev.sluice.pipelines.store.StoreMemory;
 import dev.sluice.record.Format;
 import dev.sluice.record.Formats;
 import dev.sluice.record.Misfit;
@@ -17,6 +19,7 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -35,14 +38,22 @@ class TopologyProducer {
     private final TopicFormats formats;
     private final LocalCounts queries;
     private final String applicationId;
-    private final SumBudget budget = new SumBudget();
+    private final SumBudget budget;
+    private final StoreMemory storeMemory;
+    private final RecordedWordRules wordRules;
 
     TopologyProducer(
             Pipelines pipelines,
             PipelineTopics topics,
             TopicFormats formats,
             LocalCounts queries,
+            PipelineMemory memory,
+            StoreMemory storeMemory,
+            RecordedWordRules wordRules,
             DeploymentConfig deployment) {
+        this.budget = memory.sums();
+        this.storeMemory = storeMemory;
+        this.wordRules = wordRules;
         this.pipelines = pipelines;
         this.topics = topics;
         this.formats = formats;
@@ -91,21 +102,17 @@ class TopologyProducer {
     }
 
     private BiFunction<Task, Progress, Step> stepsOf(Pipeline pipeline) {
-        Supplier<TopicRules> target = () -> topics.rulesOf(pipeline.target());
+        Supplier<OutputTopic> target = () -> topics.output(pipeline.target());
         Format sourceFormat = formats.of(pipeline.source()).value();
         Format targetFormat = targetFormats(pipeline).value();
+        Function<Progress, Words> words =
+                progress -> new Words(pipeline.words(), wordRules.of(pipeline).orElseThrow(), sourceFormat, progress);
         return (task, progress) -> switch (pipeline.type()) {
             case PIPE -> new PipeStep(task, target);
-            case LINE_SPLIT ->
-                new LineSplitStep(task, new Words(pipeline.words(), sourceFormat, progress), targetFormat, target);
+            case LINE_SPLIT -> new LineSplitStep(task, words.apply(progress), targetFormat, target);
             case WORD_COUNT ->
                 new PartialSumStep(
-                        pipeline,
-                        pipeline.shuffleTopic(applicationId),
-                        task,
-                        progress,
-                        new Words(pipeline.words(), sourceFormat, progress),
-                        budget);
+                        pipeline, pipeline.shuffleTopic(applicationId), task, progress, words.apply(progress), budget);
         };
     }
 
@@ -115,8 +122,9 @@ class TopologyProducer {
         Formats target = targetFormats(pipeline);
         topology.addShuffleTopic(pipeline.shuffleName(), pipeline.partitions());
         addSource(topology, source, pipeline.shuffleName(), new ByteArrayDeserializer());
-        addProcessor(topology, node, () -> new TotalsProcessor(pipeline, target, queries, budget), source);
-        topology.addStateStore(new PlainStoreBuilder(pipeline.storeName(), true, CountStore::new), node);
+        addProcessor(topology, node, () -> new TotalsProcessor(pipeline, topics, target, queries, budget), source);
+        topology.addStateStore(
+                new PlainStoreBuilder(pipeline.storeName(), true, name -> new CountStore(name, storeMemory)), node);
         addSink(topology, pipeline.name() + ".target", pipeline.target(), node);
     }
 

@@ -10,6 +10,8 @@ import dev.sluice.pipelines.store.LocalCounts;
 import dev.sluice.pipelines.store.SumBlock;
 import dev.sluice.pipelines.words.Tally;
 import dev.sluice.record.Formats;
+import dev.sluice.record.Misfit;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -20,13 +22,17 @@ import org.jspecify.annotations.Nullable;
  * and shows them to queries once they are committed.
  */
 final class TotalsProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+    private static final Header[] NO_HEADERS = {};
+
     private final Pipeline pipeline;
+    private final PipelineTopics topics;
     private final Formats target;
     private final LocalCounts queries;
     private final SumBudget budget;
     private @Nullable Running running;
 
-    TotalsProcessor(Pipeline pipeline, Formats target, LocalCounts queries, SumBudget budget) {
+    TotalsProcessor(Pipeline pipeline, PipelineTopics topics, Formats target, LocalCounts queries, SumBudget budget) {
+        this.topics = topics;
         this.pipeline = pipeline;
         this.target = target;
         this.queries = queries;
@@ -56,6 +62,8 @@ final class TotalsProcessor implements Processor<byte[], byte[], byte[], byte[]>
         private final Tally sums = new Tally();
         private final Task task;
         private final CountStore store;
+        private final DeadLetters deadLetters;
+        private final Progress progress;
         private CommittedCounts published;
         private long eventTime;
         private boolean changed;
@@ -63,6 +71,8 @@ final class TotalsProcessor implements Processor<byte[], byte[], byte[], byte[]>
         Running(ProcessorContext<byte[], byte[]> context) {
             task = new Task(context, this::beforeCommit);
             store = context.getStateStore(pipeline.storeName());
+            progress = new Progress(pipeline, task.metadata());
+            deadLetters = new DeadLetters(pipeline, topics, task, progress);
             published = publish();
             budget.join();
         }
@@ -80,9 +90,12 @@ final class TotalsProcessor implements Processor<byte[], byte[], byte[], byte[]>
             if (changed) {
                 changed = false;
                 storeSums();
+                budget.trim(sums);
+                progress.save();
                 queries.announce(pipeline.name(), task.partition());
                 task.worker().afterNextCommit(() -> {
                     if (running == this) {
+                        store.transactionCommitted();
                         published = publish();
                     }
                 });
@@ -94,15 +107,20 @@ final class TotalsProcessor implements Processor<byte[], byte[], byte[], byte[]>
             if (windows != null) {
                 store.expireBefore(windows.horizon(eventTime));
             }
-            store.addAll(
-                    sums,
-                    (word, total) -> task.send(
-                            pipeline.target(),
-                            null,
-                            task.now(),
-                            Texts.toStored(word, target.key()),
-                            Texts.toStored(total, target.value()),
-                            null));
+            OutputTopic topic = topics.output(pipeline.target());
+            store.addAll(sums, (word, total) -> send(topic, word, total));
+        }
+
+        /** A total that the target cannot take still counts in queries. */
+        private void send(OutputTopic topic, byte[] word, long total) {
+            try {
+                byte[] key = Texts.toStored(word, target.key());
+                byte[] value = Texts.toStored(total, target.value());
+                topic.check(key, value.length, NO_HEADERS, task.now(), task.now());
+                task.send(topic.name(), null, task.now(), key, value, null);
+            } catch (Misfit misfit) {
+                deadLetters.sendTotal(word, total, "The word or its total " + misfit.getMessage());
+            }
         }
 
         private CommittedCounts publish() {

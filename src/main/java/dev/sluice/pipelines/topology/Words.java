@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.pipelines.definition.WordSettings;
 import dev.sluice.pipelines.topology.Progress.Figure;
-import dev.sluice.pipelines.words.Folding;
 import dev.sluice.pipelines.words.Tally;
 import dev.sluice.pipelines.words.Tokenizer;
+import dev.sluice.pipelines.words.WordRules;
 import dev.sluice.pipelines.words.WordSink;
 import dev.sluice.record.Format;
 import java.util.function.Consumer;
@@ -15,18 +15,20 @@ import org.jspecify.annotations.Nullable;
 /** A value's words as a pipeline's settings define them, counting what is skipped. */
 final class Words {
     private final WordSettings settings;
+    private final WordRules rules;
     private final Format format;
     private final Progress progress;
     private final Tokenizer tokenizer;
     private final Tally stopWords = new Tally();
 
-    Words(WordSettings settings, Format format, Progress progress) {
+    Words(WordSettings settings, WordRules rules, Format format, Progress progress) {
         this.settings = settings;
         this.format = format;
         this.progress = progress;
-        tokenizer = settings.tokenizer().newTokenizer();
+        this.rules = rules;
+        tokenizer = rules.newTokenizer();
         settings.stopWords().stream()
-                .map(word -> word.getBytes(UTF_8))
+                .map(word -> rules.fold(word).getBytes(UTF_8))
                 .filter(word -> word.length <= settings.maxWordBytes())
                 .forEach(word -> stopWords.add(word, 0, word.length, 1));
     }
@@ -44,11 +46,15 @@ final class Words {
     void split(byte[] text, WordSink sink) {
         tokenizer.split(text, (utf8, offset, length) -> {
             if (isShortEnough(length)
-                    && (stopWords.isEmpty()
-                            || !settings.stopWords().contains(Folding.fold(new String(utf8, offset, length, UTF_8))))) {
+                    && (stopWords.isEmpty() || !isStopWord(new String(utf8, offset, length, UTF_8)))) {
                 sink.accept(utf8, offset, length);
             }
         });
+    }
+
+    private boolean isStopWord(String word) {
+        byte[] folded = rules.fold(word).getBytes(UTF_8);
+        return stopWords.contains(folded, 0, folded.length);
     }
 
     /** Gives a splitter, to keep, that hands folded words to the sink. */

@@ -6,7 +6,6 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** What the Processor API does not tell about a stream thread: its clients, and its commits. Only that thread calls. */
@@ -15,11 +14,13 @@ final class Worker {
     private static final long BACKLOG_RECORDS = 20_000;
 
     private final Consumer<byte[], byte[]> consumer;
+    private final SourcePartitions sources;
     private final Queue<Runnable> afterCommit = new ArrayDeque<>();
 
     private @Nullable WorkerProducer producer;
 
-    Worker(Consumer<byte[], byte[]> consumer) {
+    Worker(Consumer<byte[], byte[]> consumer, SourcePartitions sources) {
+        this.sources = sources;
         this.consumer = consumer;
     }
 
@@ -57,14 +58,7 @@ final class Worker {
                 > BACKLOG_RECORDS;
     }
 
-    long position(TopicPartition partition) {
-        return consumer.position(partition);
-    }
-
-    /** Safe while a task starts, as its partitions are paused until then. */
-    void rewind(TopicPartition partition, long offset) {
-        if (offset < consumer.position(partition)) {
-            consumer.seek(partition, offset);
-        }
+    SourcePartitions sources() {
+        return sources;
     }
 }

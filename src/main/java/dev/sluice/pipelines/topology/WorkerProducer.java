@@ -10,20 +10,24 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /** A stream thread's producer, which tells its {@link Worker} of transactions. Only that thread calls. */
 final class WorkerProducer extends KafkaProducer<byte[], byte[]> {
-    /** The producer bounds the bytes that it holds, but a word takes twenty times its bytes on the heap until it is stored. */
-    private static final int MOST_IN_FLIGHT = 50_000;
+    /** What the producer keeps on the heap for a record until it is stored, and Streams as much again for those that it sends. */
+    private static final int RECORD_OVERHEAD = 120;
 
+    private final long mostInFlight;
     private final @Nullable ProducerParts parts;
     private @Nullable Appender appender;
-    private int unflushed;
+    private long unflushed;
 
-    WorkerProducer(Map<String, Object> settings) {
+    /** The limit is in bytes. {@code buffer.memory} cannot be it, as that must hold the largest record, and counts no overhead. */
+    WorkerProducer(Map<String, Object> settings, long mostInFlight) {
         super(settings, new ByteArraySerializer(), new ByteArraySerializer());
+        this.mostInFlight = mostInFlight;
         parts = Appender.suits(settings) ? ProducerParts.of(this) : null;
     }
 
@@ -36,7 +40,7 @@ final class WorkerProducer extends KafkaProducer<byte[], byte[]> {
             return false;
         }
         try {
-            boundInFlight();
+            boundInFlight(record, RECORD_OVERHEAD);
             requireNonNull(appender).send(record);
             return true;
         } catch (KafkaException | IllegalStateException unusable) {
@@ -58,15 +62,17 @@ final class WorkerProducer extends KafkaProducer<byte[], byte[]> {
 
     @Override
     public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, @Nullable Callback callback) {
-        if (appender == null) {
-            boundInFlight();
-        }
+        boundInFlight(record, 2 * RECORD_OVERHEAD);
         return super.send(record, callback);
     }
 
-    private void boundInFlight() {
-        if (++unflushed == MOST_IN_FLIGHT) {
+    private void boundInFlight(ProducerRecord<byte[], byte[]> record, int overhead) {
+        if (unflushed >= mostInFlight) {
             flush();
+        }
+        unflushed += overhead + OutputTopic.lengthOf(record.key()) + OutputTopic.lengthOf(record.value());
+        for (Header header : record.headers().toArray()) {
+            unflushed += header.key().length() + OutputTopic.lengthOf(header.value());
         }
     }
 

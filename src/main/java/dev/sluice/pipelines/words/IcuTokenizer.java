@@ -2,6 +2,7 @@ package dev.sluice.pipelines.words;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import com.ibm.icu.lang.UCharacter;
 import com.ibm.icu.text.BreakIterator;
 import com.ibm.icu.util.ULocale;
@@ -10,8 +11,18 @@ import com.ibm.icu.util.ULocale;
 final class IcuTokenizer implements Tokenizer {
     private static final int MOST_BYTES_A_CHAR = 3;
 
+    /** With the vertical, small and full-width forms. */
+    private static final CharMatcher COLON =
+            CharMatcher.anyOf(":\ufe13\ufe55\uff1a").precomputed();
+
     private final BreakIterator boundaries = BreakIterator.getWordInstance(ULocale.ROOT);
     private final byte[] buffer = new byte[1024];
+    private final boolean forProse;
+
+    /** See {@link WordRules}. */
+    IcuTokenizer(boolean forProse) {
+        this.forProse = forProse;
+    }
 
     @Override
     public void split(byte[] text, WordSink sink) {
@@ -21,23 +32,36 @@ final class IcuTokenizer implements Tokenizer {
     /** Composes first, because the dictionaries hold composed words. */
     @Override
     public void splitFolded(byte[] text, WordSink sink) {
-        split(Folding.NFC.normalize(new String(text, UTF_8)), true, sink);
+        String composed = Folding.NFC.normalize(new String(text, UTF_8));
+        split(forProse ? composed.replace('\u2019', '\'') : composed, true, sink);
     }
 
-    private void split(String text, boolean fold, WordSink sink) {
+    private void split(String given, boolean fold, WordSink sink) {
+        String text = forProse ? COLON.replaceFrom(given, ' ') : given;
         boundaries.setText(text);
         for (int start = 0, end = boundaries.next(); end != BreakIterator.DONE; start = end, end = boundaries.next()) {
-            if (!holdsLetterOrDigit(text, start, end)) {
-                continue;
+            if (holdsLetterOrDigit(text, start, end)) {
+                accept(text, start, end, fold, sink);
             }
-            int length = fold ? foldIntoBuffer(text, start, end) : -1;
-            if (length >= 0) {
-                sink.accept(buffer, 0, length);
-            } else {
-                String word = text.substring(start, end);
-                byte[] utf8 = (fold ? Folding.fold(word) : word).getBytes(UTF_8);
-                sink.accept(utf8, 0, utf8.length);
-            }
+        }
+    }
+
+    private void accept(String text, int segmentStart, int segmentEnd, boolean fold, WordSink sink) {
+        int start = segmentStart;
+        int end = segmentEnd;
+        while (forProse && text.charAt(start) == '_') {
+            start++;
+        }
+        while (forProse && text.charAt(end - 1) == '_') {
+            end--;
+        }
+        int length = fold ? foldIntoBuffer(text, start, end) : -1;
+        if (length >= 0) {
+            sink.accept(buffer, 0, length);
+        } else {
+            String word = text.substring(start, end);
+            byte[] utf8 = (fold ? Folding.fold(word) : word).getBytes(UTF_8);
+            sink.accept(utf8, 0, utf8.length);
         }
     }
 

@@ -75,6 +75,14 @@ public final class Tally {
         size = 0;
     }
 
+    /** Gives back the arrays of an empty tally, if they take more than this. */
+    public void releaseIfLargerThan(long bytes) {
+        if (size == 0 && entries.length + (long) Long.BYTES * slots.length > bytes) {
+            slots = new long[FIRST_SLOTS];
+            entries = new byte[FIRST_SLOTS * 8];
+        }
+    }
+
     private int hash(byte[] bytes, int offset, int length) {
         long hash = seed;
         for (int at = offset; at < offset + length; at++) {

@@ -6,8 +6,14 @@ import java.util.function.Supplier;
 /** Unicode's word boundaries. Text that is all ASCII meets so few of their rules that it is split here, as bytes. */
 final class UnicodeTokenizer implements Tokenizer {
     private final AsciiText ascii = new AsciiText();
-    // Loading ICU's rules takes a while, and English text may never need them.
-    private final Supplier<Tokenizer> icu = Suppliers.memoize(IcuTokenizer::new);
+    private final Supplier<Tokenizer> icu;
+    private final boolean forProse;
+
+    UnicodeTokenizer(WordRules rules) {
+        forProse = rules.isForProse();
+        // Loading ICU's rules takes a while, and English text may never need them.
+        icu = Suppliers.memoize(() -> new IcuTokenizer(forProse));
+    }
 
     @Override
     public void split(byte[] text, WordSink sink) {
@@ -27,7 +33,7 @@ final class UnicodeTokenizer implements Tokenizer {
         }
     }
 
-    private static void splitAscii(byte[] text, int length, WordSink sink) {
+    private void splitAscii(byte[] text, int length, WordSink sink) {
         for (int at = 0; at < length; at++) {
             int start = at;
             int seen = 0;
@@ -38,15 +44,25 @@ final class UnicodeTokenizer implements Tokenizer {
                 }
                 seen |= kind;
             }
-            if ((seen & (AsciiText.LETTER | AsciiText.DIGIT)) != 0) {
-                sink.accept(text, start, at - start);
+            if ((seen & (AsciiText.LETTER | AsciiText.DIGIT)) == 0) {
+                continue;
             }
+            int end = at;
+            if (forProse && (seen & AsciiText.UNDERSCORE) != 0) {
+                while (text[start] == '_') {
+                    start++;
+                }
+                while (text[end - 1] == '_') {
+                    end--;
+                }
+            }
+            sink.accept(text, start, end - start);
         }
     }
 
     /** Rules WB6, WB7, WB11 and WB12: the marks in "can't" and "3,141.5". */
-    private static boolean joins(int kind, byte[] text, int at, int length) {
-        if (kind == 0 || at + 1 == length) {
+    private boolean joins(int kind, byte[] text, int at, int length) {
+        if (kind == 0 || at + 1 == length || (forProse && text[at] == ':')) {
             return false;
         }
         int bothSides = AsciiText.classOf(text[at - 1]) & AsciiText.classOf(text[at + 1]);

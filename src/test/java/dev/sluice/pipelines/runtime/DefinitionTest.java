@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.pipelines.definition.Pipeline;
 import io.vertx.core.json.Json;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,7 +24,7 @@ class DefinitionTest {
     @ParameterizedTest
     @ValueSource(strings = {"window=300s", "stop-words=THE", "target=elsewhere", "retention=2h", "grace=0s"})
     void allowsAChangeThatKeepsCountsComparable(String setting) {
-        assertThat(Definition.of(changed(setting))).isEqualTo(STORED);
+        assertThat(Definition.of(changed(setting)).settings()).containsAllEntriesOf(STORED.settings());
         assertThat(STORED.objectionTo(changed(setting))).isEmpty();
     }
 
@@ -44,6 +45,16 @@ class DefinitionTest {
         assertThat(STORED.objectionTo(changed(setting)).orElseThrow())
                 .startsWith("sluice.pipelines.word-count." + setting.split("=")[0] + " was ")
                 .contains("sluice.pipelines.word-count.generation=3");
+    }
+
+    @Test
+    void aGenerationKeepsTheWordRulesThatItBeganWith() {
+        assertThat(STORED.wordRulesVersion()).isEqualTo(1);
+        assertThat(Definition.of(wordCount()).wordRulesVersion()).isEqualTo(2);
+        assertThat(new Definition("word-count", 1, Map.of("word-rules", "99"))
+                        .objectionTo(wordCount())
+                        .orElseThrow())
+                .contains("later release");
     }
 
     @Test

@@ -2,16 +2,14 @@ package dev.sluice.pipelines.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.position.Position;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,34 +17,34 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BundleTest {
     private static final TopicPartition SOURCE = new TopicPartition("source", 0);
-    private static final TopicPartition OTHER = new TopicPartition("other", 0);
 
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5})
     void bundlesHoldEveryRecordInOrderAndStandAtTheirFirst(long seed) {
         List<ConsumerRecord<byte[], byte[]>> records = randomRecords(new Random(seed));
-        Map<TopicPartition, OffsetAndMetadata> next = Map.of(SOURCE, new OffsetAndMetadata(1_000_000));
+        Position next = new Position(Uuid.randomUuid(), 1_000_000, Optional.empty());
 
-        ConsumerRecords<byte[], byte[]> packed =
-                Bundle.pack(new ConsumerRecords<>(Map.of(SOURCE, records, OTHER, records), next), Set.of("source"));
+        List<Bundle> bundles = Bundle.pack(records, next);
 
         List<ConsumerRecord<byte[], byte[]>> unpacked = new ArrayList<>();
-        for (ConsumerRecord<byte[], byte[]> carrier : packed.records(SOURCE)) {
+        long position = 0;
+        for (Bundle packed : bundles) {
+            ConsumerRecord<byte[], byte[]> carrier = packed.carrier(SOURCE);
             List<ConsumerRecord<byte[], byte[]>> bundle = new Bundle.Unpacker()
                     .deserialize(carrier.topic(), carrier.headers(), carrier.value())
                     .records();
-            assertThat(carrier.offset()).isEqualTo(bundle.get(0).offset());
+            assertThat(carrier.offset()).isEqualTo(bundle.get(0).offset()).isEqualTo(position);
             assertThat(bundle.stream()
                             .limit(bundle.size() - 1L)
                             .mapToInt(ConsumerRecord::serializedValueSize)
                             .sum())
                     .isLessThan(Bundle.BYTES);
             unpacked.addAll(bundle);
+            position = packed.next().offset();
         }
-        assertThat(packed.records(SOURCE)).hasSizeBetween(2, records.size() / 2);
+        assertThat(bundles).hasSizeBetween(2, records.size() / 2);
         assertThat(unpacked).isEqualTo(records);
-        assertThat(packed.records(OTHER)).containsExactlyElementsOf(records);
-        assertThat(packed.nextOffsets()).isEqualTo(next);
+        assertThat(position).isEqualTo(next.offset());
     }
 
     private static List<ConsumerRecord<byte[], byte[]>> randomRecords(Random random) {

@@ -22,8 +22,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TokenizerTest {
-    private final Tokenizer unicode = WordRules.UNICODE.newTokenizer();
-    private final Tokenizer ascii = WordRules.ASCII.newTokenizer();
+    private static final WordRules UNICODE = new WordRules(TokenizerType.UNICODE, WordRules.LATEST);
+
+    private final Tokenizer unicode = UNICODE.newTokenizer();
+    private final Tokenizer first = new WordRules(TokenizerType.UNICODE, 1).newTokenizer();
+    private final Tokenizer ascii = new WordRules(TokenizerType.ASCII, WordRules.LATEST).newTokenizer();
 
     private static List<String> words(BiConsumer<byte[], WordSink> splitter, String text) {
         List<String> words = new ArrayList<>();
@@ -45,6 +48,10 @@ class TokenizerTest {
             ΟΔΟΣ                      | οδος
             can't stop, 3,141.5 -- __ | can't stop 3,141.5
             well-known 😀 snake_case  | well known snake_case
+            I don’t know, don't       | i don't know don't
+            _really_ __né__ _don’t_   | really né don't
+            God:for 12:30             | god for 12 30
+            Dieu:écoute a：b           | dieu écoute a b
             """)
     void findsWholeWords(String text, String expected) {
         assertThat(words(unicode::splitFolded, text)).containsExactly(expected.split(" "));
@@ -55,8 +62,7 @@ class TokenizerTest {
         Locale usual = Locale.getDefault();
         Locale.setDefault(Locale.forLanguageTag("tr"));
         try {
-            assertThat(words(WordRules.UNICODE.newTokenizer()::splitFolded, "TITLE é"))
-                    .containsExactly("title", "é");
+            assertThat(words(UNICODE.newTokenizer()::splitFolded, "TITLE é")).containsExactly("title", "é");
             assertThat(words(unicode::splitFolded, "TITLE")).containsExactly("title");
             assertThat(words(ascii::splitFolded, "TITLE")).containsExactly("title");
             assertThat(Folding.fold("TITLE")).isEqualTo("title");
@@ -67,7 +73,7 @@ class TokenizerTest {
 
     @Test
     void fastPathEqualsIcuForEveryAsciiCharacterBetweenEveryKind() {
-        List<String> neighbours = List.of("", "a", "Z", "7", "_", ".", "'", ",", " ", "a.", "1,");
+        List<String> neighbours = List.of("", "a", "Z", "7", "_", ":", ".", "'", ",", " ", "a.", "1,");
         for (char character = 0; character < 128; character++) {
             for (List<String> around : Lists.cartesianProduct(neighbours, neighbours)) {
                 assertEqualsTheDefinition(around.get(0) + character + around.get(1));
@@ -79,7 +85,7 @@ class TokenizerTest {
     @ValueSource(
             strings = {
                 "abXY019__..''::,,;;\"  \t\r\n-@#",
-                "aeIi1_.' ÉéßẞİıΣσΟЖжЙ\u0301\u0306\u0307\u00ad\u200d\ufeff\u212a\u212bǅ한\u1112\u1161\u11ab生产カ\u3099ไทย😀𐐀"
+                "aeIi1__.'’:：  ÉéßẞİıΣσΟЖжЙ\u0301\u0306\u0307\u00ad\u200d\ufeff\u212a\u212bǅ한\u1112\u1161\u11ab生产カ\u3099ไทย😀𐐀"
             })
     void fastPathsEqualTheDefinitionsOnRandomText(String alphabet) {
         int[] codePoints = alphabet.codePoints().toArray();
@@ -105,12 +111,16 @@ class TokenizerTest {
         assertThat(List.of(
                         words(unicode::split, text),
                         words(unicode::splitFolded, text),
+                        words(first::split, text),
+                        words(first::splitFolded, text),
                         words(ascii::split, text),
                         words(ascii::splitFolded, text)))
                 .as("%s", text)
                 .isEqualTo(List.of(
                         PlainWords.unicode(text),
                         PlainWords.folded(text),
+                        PlainWords.segments(text),
+                        PlainWords.folded(text, PlainWords::segments),
                         PlainWords.ascii(text),
                         PlainWords.asciiFolded(text)));
     }
@@ -129,7 +139,7 @@ class TokenizerTest {
                     List<String> expected = segments.stream()
                             .filter(segment -> segment.codePoints().anyMatch(Character::isLetterOrDigit))
                             .toList();
-                    return !words(unicode::split, String.join("", segments)).equals(expected);
+                    return !words(first::split, String.join("", segments)).equals(expected);
                 }))
                 .isEmpty();
     }

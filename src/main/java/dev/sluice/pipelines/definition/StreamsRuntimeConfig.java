@@ -1,4 +1,4 @@
-package dev.sluice.pipelines.runtime;
+package dev.sluice.pipelines.definition;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
@@ -6,7 +6,7 @@ import java.util.OptionalInt;
 
 /** How this replica runs the pipelines. */
 @ConfigMapping(prefix = "sluice.streams")
-interface StreamsRuntimeConfig {
+public interface StreamsRuntimeConfig {
     /** By default one a core, and four at most. */
     OptionalInt threads();
 

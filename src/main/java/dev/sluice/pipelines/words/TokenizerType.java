@@ -1,0 +1,7 @@
+package dev.sluice.pipelines.words;
+
+/** The values of the {@code tokenizer} setting. */
+public enum TokenizerType {
+    UNICODE,
+    ASCII
+}

@@ -1,0 +1,119 @@
+package dev.sluice.pipelines;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.collect.ImmutableList;
+import dev.sluice.testing.Brokers;
+import dev.sluice.testing.DistinctWords;
+import dev.sluice.testing.PackagedService;
+import dev.sluice.testing.Scratch;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/** The upgrades need {@code -Dprevious=<an earlier release's quarkus-run.jar>}. */
+@Tag("long")
+class LocalStateIT {
+    private static final int WORDS = 1_500_000;
+    private static final long LARGE_FILE = 1 << 20;
+    private static final Duration PATIENCE = Duration.ofMinutes(6);
+    private static final String PREVIOUS = "previous";
+
+    private final Deployment deployment = new Deployment(Brokers.sharedAddress())
+            .add("count", "word-count")
+            .set("sluice.pipelines.count.partitions", "1")
+            .set("sluice.state-dir", Scratch.directory("state").toString());
+
+    @AfterEach
+    void close() {
+        deployment.close();
+    }
+
+    @Test
+    void aKillJustAfterUncommittedCountsReachTheDiskCountsNothingTwice() {
+        killAtTheBadMoment(launch(PackagedService.RUNNER));
+
+        assertEachWordOnce(launch(PackagedService.RUNNER));
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = PREVIOUS, matches = ".+")
+    void norDoesSuchAKillOfThePreviousRelease() {
+        killAtTheBadMoment(launch(Path.of(System.getProperty(PREVIOUS))));
+
+        assertEachWordOnce(launch(PackagedService.RUNNER));
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = PREVIOUS, matches = ".+")
+    void aGenerationOfThePreviousReleaseKeepsItsCountsAndItsWordRulesUntilItIsRebuilt() {
+        List<String> line = List.of("don’t _really_ God:for");
+        PackagedService previous = launch(Path.of(System.getProperty(PREVIOUS)));
+        deployment.kafka.writeValues(deployment.source(), line);
+        new Counts(previous.api(), "count").awaitExactly(Map.of("don’t", 1L, "_really_", 1L, "god:for", 1L));
+        previous.stop();
+
+        PackagedService upgraded = launch(PackagedService.RUNNER);
+        deployment.kafka.writeValues(deployment.source(), line);
+        Counts counts = new Counts(upgraded.api(), "count");
+        counts.awaitExactly(Map.of("don’t", 2L, "_really_", 2L, "god:for", 2L));
+        assertThat(Stream.of("don’t", "don't", "God:for").map(counts::of)).containsExactly(2L, 0L, 2L);
+        assertThat(counts.caughtUp().path("processed").asInt()).isEqualTo(2);
+        upgraded.stop();
+
+        deployment.set("sluice.pipelines.count.generation", "2");
+        new Counts(launch(PackagedService.RUNNER).api(), "count")
+                .awaitExactly(Map.of("don't", 2L, "really", 2L, "god", 2L, "for", 2L));
+    }
+
+    private PackagedService launch(Path runner) {
+        return deployment
+                .own(PackagedService.launch(runner, List.of("-Xmx512m"), deployment.settings()))
+                .awaitLive();
+    }
+
+    /** A file that has stopped growing is part of the store. */
+    private void killAtTheBadMoment(PackagedService service) {
+        service.awaitReady();
+        deployment.kafka.writeValues(deployment.source(), ImmutableList.copyOf(DistinctWords.lines(WORDS)));
+        AtomicLong before = new AtomicLong();
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(100))
+                .ignoreExceptions()
+                .until(() -> {
+                    try (Stream<Path> files = Files.find(
+                            service.stateDirectory(),
+                            9,
+                            (file, attributes) -> file.toString().endsWith(".sst"))) {
+                        long size = files.mapToLong(file -> file.toFile().length())
+                                .max()
+                                .orElse(0);
+                        return before.getAndSet(size) == size && size > LARGE_FILE;
+                    }
+                });
+        service.kill();
+    }
+
+    private void assertEachWordOnce(PackagedService service) {
+        Counts counts = new Counts(service.api(), "count");
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> counts.view().path("lag").asLong(1) == 0
+                        && counts.query("").status() == 200);
+
+        Map<Long, Long> wordsByTotal = Counts.inTopic(deployment.kafka, deployment.topic("count")).values().stream()
+                .collect(Collectors.groupingBy(total -> total, Collectors.counting()));
+        assertThat(wordsByTotal).isEqualTo(Map.of(1L, (long) WORDS));
+        assertThat(counts.top("top=1")).containsValue(1L);
+    }
+}
