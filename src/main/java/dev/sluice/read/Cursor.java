@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.zip.CRC32;
@@ -92,15 +93,53 @@ final class Cursor {
 
     /** A copy for the topic as it is now. */
     Cursor on(TopicInfo now) {
-        if (!topicId.equals(now.id()) || offsets.length > now.partitions()) {
+        requireTopic(now);
+        return widenedTo(now.partitions());
+    }
+
+    void requireTopic(TopicInfo now) {
+        if (!belongsTo(now.id()) || offsets.length > now.partitions()) {
             throw new Problem(
                     ErrorCode.CURSOR_EXPIRED,
                     "The " + KafkaProblems.topic(topic)
                             + " was deleted and created again after this cursor; start with from=");
         }
-        long[] grown = Arrays.copyOf(offsets, now.partitions());
+    }
+
+    boolean belongsTo(Uuid id) {
+        return topicId.equals(id);
+    }
+
+    /** Present if the cursor is past this end of a log, so that it would miss the records that take the lost ones' place. */
+    Optional<Problem> pastEnd(TopicPartition partition, long end) {
+        int number = partition.partition();
+        return follows(number) && offsets[number] > end
+                ? Optional.of(new Problem(
+                        ErrorCode.CURSOR_EXPIRED,
+                        "Partition " + number + " of " + KafkaProblems.topic(topic) + " was truncated to offset " + end
+                                + " or less, and this cursor is at " + offsets[number] + "; start with from="))
+                : Optional.empty();
+    }
+
+    void requireWithin(TopicPartition partition, long end) {
+        pastEnd(partition, end).ifPresent(problem -> {
+            throw problem;
+        });
+    }
+
+    /** A copy for so many partitions, which are no fewer than it has. */
+    Cursor widenedTo(int partitions) {
+        long[] grown = Arrays.copyOf(offsets, partitions);
         Arrays.fill(grown, offsets.length, grown.length, wholeTopic ? 0 : NOT_FOLLOWED);
         return new Cursor(topic, topicId, wholeTopic, grown);
+    }
+
+    /** A cursor on one partition of the same topic. */
+    Cursor only(int partition, long offset) {
+        long[] one = new long[offsets.length];
+        Arrays.fill(one, NOT_FOLLOWED);
+        one[partition] = offset;
+        return new Cursor(topic, topicId, false, one);
     }
 
     Cursor copy() {
@@ -145,7 +184,7 @@ final class Cursor {
     }
 
     boolean standsAt(Cursor other) {
-        return topicId.equals(other.topicId) && Arrays.equals(offsets, other.offsets);
+        return topic.equals(other.topic) && belongsTo(other.topicId) && Arrays.equals(offsets, other.offsets);
     }
 
     @Override

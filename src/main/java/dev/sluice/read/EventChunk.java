@@ -1,17 +1,23 @@
 package dev.sluice.read;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.memory.Budget;
 import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.RecordWriter;
 import io.vertx.core.buffer.Buffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** Server-sent events on their way to one tail. A record's event has the cursor behind it as its id. */
+/** Writes server-sent events for one tail. A record's event has the cursor behind it as its id. */
 final class EventChunk implements Scan.Sink {
     /** A cursor grows with the partitions; past this many, only a chunk's end has an id. */
     private static final int WIDEST_CURSOR_PER_EVENT = 256;
+
+    private static final int MARK_BYTES = 40;
 
     private static final byte[] ID = "id: ".getBytes(US_ASCII);
     private static final byte[] DATA = "data: ".getBytes(US_ASCII);
@@ -21,7 +27,9 @@ final class EventChunk implements Scan.Sink {
     private final BiConsumer<ConsumerRecord<byte[], byte[]>, JsonBuffer> json;
     private final long capacity;
     private final JsonBuffer events = new JsonBuffer(1024);
+    private final List<UnsentChunk.Mark> marks = new ArrayList<>();
     private boolean lacksId;
+    private long missed;
 
     EventChunk(BiConsumer<ConsumerRecord<byte[], byte[]>, JsonBuffer> json, long capacity) {
         this.json = json;
@@ -34,12 +42,8 @@ final class EventChunk implements Scan.Sink {
     }
 
     /** A comment, with an id that keeps the client's place while no record passes. */
-    static Buffer heartbeat(Cursor cursor) {
-        return Buffer.buffer(": heartbeat\nid: " + cursor + "\n\n");
-    }
-
-    static Buffer named(String event, String json) {
-        return Buffer.buffer("event: " + event + "\ndata: " + json + "\n\n");
+    static String heartbeat(Cursor cursor) {
+        return ": heartbeat\nid: " + cursor + "\n\n";
     }
 
     @Override
@@ -50,19 +54,45 @@ final class EventChunk implements Scan.Sink {
         } else {
             events.raw(ID).raw(cursor.spell()).raw(NEXT_DATA);
         }
+        int jsonStart = events.size();
         json.accept(record, events);
         events.raw('\n').raw('\n');
+        marks.add(new UnsentChunk.Mark(record.partition(), record.offset(), jsonStart, events.size()));
     }
 
     @Override
-    public boolean isFull() {
-        return events.size() >= capacity;
+    public void missed(long offsets) {
+        missed += offsets;
     }
 
-    Buffer finish(Cursor cursor) {
-        if (lacksId) {
-            events.raw(heartbeat(cursor).getBytes());
+    /** No record follows the news of a gap, which would be told twice if the record had to be read again. */
+    @Override
+    public boolean isFull() {
+        return events.size() >= capacity || missed > 0;
+    }
+
+    @Override
+    public long size() {
+        return events.size() + (long) MARK_BYTES * marks.size();
+    }
+
+    @Override
+    public void clear() {
+        var unused = events.takeBuffer();
+        marks.clear();
+        lacksId = false;
+        missed = 0;
+    }
+
+    /** The chunk leads from one cursor to the other. It takes the first, and the memory, for its own. */
+    UnsentChunk finish(Cursor from, Cursor to, Budget.Share memory) {
+        if (missed > 0) {
+            events.raw(("event: missed\ndata: {\"missed\":" + missed + "}\n\n").getBytes(UTF_8));
         }
-        return events.takeBuffer();
+        if (lacksId || missed > 0) {
+            events.raw(heartbeat(to).getBytes(UTF_8));
+        }
+        Buffer bytes = events.takeBuffer();
+        return new UnsentChunk(bytes, marks, from, memory);
     }
 }

@@ -1,11 +1,11 @@
 package dev.sluice.read;
 
 import dev.sluice.record.PageWriter;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** One call for a page. While it has no records and time is left, it waits on the feed, holding no thread or consumer. */
@@ -14,16 +14,18 @@ final class PageRead implements Follower, Scan.Sink {
     private final Query query;
     private final int limit;
     private final long maxBytes;
-    private final PageWriter page = new PageWriter();
+    private PageWriter page = new PageWriter();
     private final CompletableFuture<Page> reply = new CompletableFuture<>();
-    private final Map<Integer, Long> heads = new HashMap<>();
+    private Map<Integer, Long> heads = Map.of();
     private int records;
     private long missed;
     private long scanned;
     /** Set while it waits. */
     private @Nullable Scan waitingAt;
 
-    private boolean following;
+    /** Where it stood when it began to follow the feed. */
+    private @Nullable Cursor followed;
+
     private boolean mayWait;
 
     PageRead(Reads reads, Query query, int limit) {
@@ -37,9 +39,9 @@ final class PageRead implements Follower, Scan.Sink {
         mayWait = waitMillis > 0;
         if (mayWait) {
             long timer = reads.vertx().setTimer(waitMillis, due -> release());
-            var unused = reply.whenComplete((page, failure) -> {
+            var unused = reply.whenComplete((answer, failure) -> {
                 reads.vertx().cancelTimer(timer);
-                reads.feed().leave(query.topic(), this);
+                reads.feed().leave(this);
             });
         }
         read(query);
@@ -55,24 +57,28 @@ final class PageRead implements Follower, Scan.Sink {
     }
 
     private synchronized void scanned(Scan scan) {
-        missed += scan.missed();
         scanned += scan.scanned();
         if (records > 0 || missed > 0 || !scan.end() || !mayWait) {
             answer(scan);
             return;
         }
+        scan.release();
         waitingAt = scan;
-        if (!following) {
-            following = true;
-            reads.feed().follow(query.topic(), this);
+        if (followed == null) {
+            followed = scan.cursor();
+            reads.feed().follow(query.topic(), scan.cursor().width(), this);
         }
         readIfBehind();
     }
 
     @Override
     public synchronized void arrived(Arrival arrival) {
-        arrival.stretches().forEach(stretch -> heads.put(stretch.partition(), stretch.to()));
-        readIfBehind();
+        if (followed != null && followed.belongsTo(arrival.topicId())) {
+            heads = arrival.heads();
+            readIfBehind();
+        } else {
+            lostTrack();
+        }
     }
 
     private void readIfBehind() {
@@ -83,9 +89,19 @@ final class PageRead implements Follower, Scan.Sink {
 
     @Override
     public synchronized void lostTrack() {
-        heads.clear();
+        heads = Map.of();
         if (waitingAt != null) {
             read(query.from(waitingAt.cursor()));
+        }
+    }
+
+    @Override
+    public synchronized void truncated(TopicPartition partition, long end) {
+        if (waitingAt != null) {
+            waitingAt.cursor().pastEnd(partition, end).ifPresent(problem -> {
+                waitingAt = null;
+                reply.completeExceptionally(problem);
+            });
         }
     }
 
@@ -112,6 +128,24 @@ final class PageRead implements Follower, Scan.Sink {
     public void add(ConsumerRecord<byte[], byte[]> record, Cursor cursor) {
         page.add(record, query.formats());
         records++;
+    }
+
+    @Override
+    public void missed(long offsets) {
+        missed += offsets;
+    }
+
+    @Override
+    public long size() {
+        return page.size();
+    }
+
+    /** A scan that found anything would have been the last, so all of it is this scan's. */
+    @Override
+    public void clear() {
+        page = new PageWriter();
+        records = 0;
+        missed = 0;
     }
 
     @Override

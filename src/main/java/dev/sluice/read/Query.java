@@ -20,6 +20,10 @@ record Query(
         RecordFilter filter,
         boolean atOnce) {
 
+    boolean mayBlock() {
+        return formats.key().mayBlock() || formats.value().mayBlock();
+    }
+
     Query from(Cursor next) {
         return new Query(topic, next, start, partitions, formats, filter, false);
     }

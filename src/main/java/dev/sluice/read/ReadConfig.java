@@ -16,7 +16,7 @@ interface ReadConfig {
     @WithDefault("1s")
     Duration maxScanTime();
 
-    /** Kafka consumers, and so pages read at once. */
+    /** Pages read at once. One topic gets at most half of the turns. */
     @WithDefault("8")
     int readers();
 

@@ -1,10 +1,10 @@
 package dev.sluice.read;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.sluice.access.Access;
 import dev.sluice.access.Permission;
 import dev.sluice.problem.Parameters;
+import dev.sluice.problem.ProblemEvents;
 import dev.sluice.record.Formats;
 import dev.sluice.record.PageLimits;
 import dev.sluice.record.TopicFormats;
@@ -42,14 +42,14 @@ public class ReadResource {
     private final TopicFormats formats;
     private final Reads reads;
     private final Pages pages;
-    private final UnsentPages unsent;
+    private final PageSender sender;
 
-    ReadResource(Access access, TopicFormats formats, Reads reads, Pages pages, UnsentPages unsent) {
+    ReadResource(Access access, TopicFormats formats, Reads reads, Pages pages, PageSender sender) {
         this.access = access;
         this.formats = formats;
         this.reads = reads;
         this.pages = pages;
-        this.unsent = unsent;
+        this.sender = sender;
     }
 
     @GET
@@ -83,21 +83,13 @@ public class ReadResource {
         Query query = queryOf(topic, given);
         int limit = PageLimits.records(given.get("limit"));
         int wait = PageLimits.waitMillis(given.get("wait"));
-        if (Ascii.toLowerCase(Strings.nullToEmpty(request.getHeader("Accept")))
-                .contains(MediaType.SERVER_SENT_EVENTS)) {
+        if (ProblemEvents.wantsEvents(request)) {
             String resumeAt = request.getHeader("Last-Event-ID");
-            return Tail.open(
-                    reads,
-                    Strings.isNullOrEmpty(resumeAt) ? query : query.from(Cursor.parse(topic, resumeAt)),
-                    new EventStream(call));
+            Query resumed = Strings.isNullOrEmpty(resumeAt) ? query : query.from(Cursor.parse(topic, resumeAt));
+            return EventStreams.open(reads, resumed, call).toCompletionStage();
         }
         return Future.fromCompletionStage(pages.read(query, limit, wait), Vertx.currentContext())
-                .andThen(read -> {
-                    if (read.succeeded()) {
-                        unsent.send(read.result().json(), call.response());
-                    }
-                })
-                .<Void>mapEmpty()
+                .compose(page -> Future.fromCompletionStage(sender.send(page, call)))
                 .toCompletionStage();
     }
 

@@ -8,6 +8,7 @@ import dev.sluice.problem.Problem;
 import dev.sluice.record.BasicFormat;
 import dev.sluice.record.Format;
 import dev.sluice.record.Formats;
+import dev.sluice.record.JsonEscapes;
 import dev.sluice.record.Misfit;
 import dev.sluice.record.Side;
 import java.util.Arrays;
@@ -18,9 +19,11 @@ import org.jspecify.annotations.Nullable;
  * The {@code key} and {@code contains} parameters.
  *
  * @param key the stored bytes of the wanted key
- * @param contains the wanted UTF-8, a character for each byte, so that values need no decoding
  */
-record RecordFilter(byte @Nullable [] key, @Nullable String contains, Format valueFormat) {
+record RecordFilter(byte @Nullable [] key, @Nullable Wanted contains, Format valueFormat) {
+    /** @param utf8 has a character for each byte, so that most values need no decoding */
+    record Wanted(String text, String utf8) {}
+
     /** Bounds the cost of a search in one value. */
     private static final int LONGEST_TEXT = 1_000;
 
@@ -31,7 +34,7 @@ record RecordFilter(byte @Nullable [] key, @Nullable String contains, Format val
         try {
             return new RecordFilter(
                     key == null ? null : formats.key().fromText(key.getBytes(UTF_8)),
-                    contains == null ? null : new String(contains.getBytes(UTF_8), ISO_8859_1),
+                    contains == null ? null : new Wanted(contains, new String(contains.getBytes(UTF_8), ISO_8859_1)),
                     formats.value());
         } catch (Misfit misfit) {
             throw Problem.invalidRequest(misfit.describe(Side.KEY));
@@ -46,8 +49,18 @@ record RecordFilter(byte @Nullable [] key, @Nullable String contains, Format val
         if (key != null && !Arrays.equals(key, record.key())) {
             return false;
         }
-        return contains == null
-                || (record.value() != null && new String(searched(record.value()), ISO_8859_1).contains(contains));
+        return contains == null || (record.value() != null && holds(searched(record.value()), contains));
+    }
+
+    private boolean holds(byte[] value, Wanted wanted) {
+        String bytes = new String(value, ISO_8859_1);
+        // These formats show the backslashes of stored JSON as characters of their own.
+        if (bytes.indexOf('\\') < 0 || valueFormat == BasicFormat.STRING || valueFormat == BasicFormat.BINARY) {
+            return bytes.contains(wanted.utf8());
+        }
+        return JsonEscapes.resolve(value)
+                .map(text -> text.contains(wanted.text()))
+                .orElseGet(() -> bytes.contains(wanted.utf8()));
     }
 
     /** A number or an object is searched as the reader sees it. */

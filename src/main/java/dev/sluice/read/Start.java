@@ -3,8 +3,7 @@ package dev.sluice.read;
 import com.google.common.primitives.Longs;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
-import java.time.Instant;
-import java.time.format.DateTimeParseException;
+import dev.sluice.problem.Times;
 import org.jspecify.annotations.Nullable;
 
 /** Where a read without a cursor begins: the {@code from} parameter. */
@@ -13,7 +12,7 @@ sealed interface Start {
 
     record AtOffset(long offset) implements Start {}
 
-    record AtTime(Instant time) implements Start {}
+    record AtTime(long millis) implements Start {}
 
     record BeforeEnd(int records) implements Start {}
 
@@ -25,18 +24,17 @@ sealed interface Start {
             return new BeforeEnd(0);
         }
         Long number = Longs.tryParse(text);
-        if (number != null) {
-            return text.startsWith("-")
-                    ? new BeforeEnd((int) -Parameters.number("from", text, -MOST_FROM_THE_END, Long.MAX_VALUE))
-                    : new AtOffset(number);
+        if (number == null) {
+            return new AtTime(Times.parse(text)
+                    .orElseThrow(() -> Problem.invalidRequest("from must be earliest, latest, an offset, -N, "
+                            + Times.SPELLING + ", not " + Problem.quote(text))));
         }
-        try {
-            // The plus sign of a time zone, left unescaped in a URL, arrives as a space.
-            Instant time = Instant.parse(text.replace(' ', '+'));
-            return new AtTime(Instant.ofEpochMilli(Math.max(0, time.toEpochMilli())));
-        } catch (DateTimeParseException | ArithmeticException malformed) {
-            throw Problem.invalidRequest("from must be earliest, latest, an offset, -N, or an instant such as "
-                    + "2027-01-31T09:30:00Z, not " + Problem.quote(text));
+        if (Times.looksLikeMillis(number)) {
+            throw Problem.invalidRequest(
+                    "from=" + number + " is too large for an offset. If it is a time, spell it as " + Times.SPELLING);
         }
+        return text.startsWith("-")
+                ? new BeforeEnd((int) -Parameters.number("from", text, -MOST_FROM_THE_END, Long.MAX_VALUE))
+                : new AtOffset(number);
     }
 }

@@ -2,30 +2,38 @@ package dev.sluice.read;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.EvictingQueue;
 import com.google.common.collect.Maps;
-import dev.sluice.cluster.ClientSettings;
 import dev.sluice.cluster.TopicInfo;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Queue;
+import java.util.function.ObjLongConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.TopicPartition;
 
-/** Turns a {@code from} parameter into offsets. */
+/** Turns a {@code from} parameter into offsets. None is past the end, where a cursor would miss the records to come. */
 final class StartFinder {
+    private static final Duration LONGEST_COUNT = Duration.ofSeconds(20);
+
     private final Reader reader;
+    private final ScanMemory memory;
     private final TopicInfo topic;
     private final Map<TopicPartition, Long> firsts;
     private final Map<TopicPartition, Long> ends;
+    private final Instant deadline = Instant.now().plus(LONGEST_COUNT);
 
-    StartFinder(Reader reader, TopicInfo topic, Map<TopicPartition, Long> firsts, Map<TopicPartition, Long> ends) {
+    StartFinder(
+            Reader reader,
+            ScanMemory memory,
+            TopicInfo topic,
+            Map<TopicPartition, Long> firsts,
+            Map<TopicPartition, Long> ends) {
         this.reader = reader;
+        this.memory = memory;
         this.topic = topic;
         this.firsts = firsts;
         this.ends = ends;
@@ -33,11 +41,13 @@ final class StartFinder {
 
     Map<TopicPartition, Long> find(Start start) {
         if (start instanceof Start.AtOffset at) {
-            return Maps.transformValues(firsts, first -> Math.max(first, at.offset()));
+            return Maps.toMap(
+                    ends.keySet(),
+                    partition -> Math.max(offset(firsts, partition), Math.min(at.offset(), offset(ends, partition))));
         }
         if (start instanceof Start.AtTime at) {
-            Map<TopicPartition, OffsetAndTimestamp> found = reader.consumer()
-                    .offsetsForTimes(Maps.transformValues(ends, end -> at.time().toEpochMilli()));
+            Map<TopicPartition, OffsetAndTimestamp> found =
+                    reader.consumer().offsetsForTimes(Maps.transformValues(ends, end -> at.millis()));
             return Maps.transformEntries(ends, (partition, end) -> {
                 OffsetAndTimestamp first = found.get(partition);
                 return first == null ? end : first.offset();
@@ -46,51 +56,57 @@ final class StartFinder {
         return beforeEnd(((Start.BeforeEnd) start).records());
     }
 
-    /** Markers and compaction leave offsets without records, so this counts backwards, in growing windows. */
+    /**
+     * Markers and compaction leave offsets without records, so this counts backwards, in growing windows. Where the last
+     * window held too many, it is read again to pass over those, which spares a list of offsets.
+     */
     private Map<TopicPartition, Long> beforeEnd(int records) {
-        Instant deadline = Instant.now().plus(ClientSettings.PATIENCE);
         Map<TopicPartition, Long> starts = new HashMap<>(ends);
-        Map<TopicPartition, Integer> lacking = new HashMap<>(Maps.transformValues(ends, end -> records));
+        Map<TopicPartition, Long> lastWindowEnds = new HashMap<>();
+        long[] found = new long[topic.partitions()];
         for (long window = records; ; window *= 4) {
-            lacking.entrySet()
-                    .removeIf(entry ->
-                            entry.getValue() == 0 || offset(starts, entry.getKey()) <= offset(firsts, entry.getKey()));
-            if (lacking.isEmpty()) {
-                return starts;
+            Map<TopicPartition, Long> until = Map.copyOf(Maps.filterEntries(
+                    starts,
+                    start -> found[start.getKey().partition()] < records
+                            && start.getValue() > offset(firsts, start.getKey())));
+            if (until.isEmpty()) {
+                break;
             }
-            countWindow(window, starts, lacking, deadline);
+            for (Map.Entry<TopicPartition, Long> end : until.entrySet()) {
+                starts.put(end.getKey(), Math.max(offset(firsts, end.getKey()), end.getValue() - window));
+            }
+            lastWindowEnds.putAll(until);
+            read(starts, until, (partition, offset) -> found[partition.partition()]++);
         }
+        lastWindowEnds.keySet().removeIf(partition -> found[partition.partition()] <= records);
+        read(starts, lastWindowEnds, (partition, offset) -> {
+            if (found[partition.partition()]-- >= records) {
+                starts.put(partition, offset);
+            }
+        });
+        return starts;
     }
 
-    private void countWindow(
-            long window, Map<TopicPartition, Long> starts, Map<TopicPartition, Integer> lacking, Instant deadline) {
-        Map<TopicPartition, Long> until = Maps.toMap(lacking.keySet(), partition -> offset(starts, partition));
-        until.forEach((partition, end) -> starts.put(partition, Math.max(offset(firsts, partition), end - window)));
-        Map<TopicPartition, Queue<Long>> latest =
-                Maps.toMap(until.keySet(), partition -> EvictingQueue.create(requireNonNull(lacking.get(partition))));
-        reader.moveTo(Cursor.of(topic, false, Maps.filterKeys(starts, until::containsKey)), until);
-        while (reader.remaining() > 0) {
+    private void read(
+            Map<TopicPartition, Long> starts, Map<TopicPartition, Long> until, ObjLongConsumer<TopicPartition> each) {
+        if (until.isEmpty()) {
+            return;
+        }
+        memory.reserve();
+        reader.moveTo(
+                Cursor.of(topic, false, Maps.filterKeys(starts, until::containsKey)), until, topic, memory.brokers());
+        for (ConsumerRecord<byte[], byte[]> record; (record = reader.next()) != null; ) {
             if (Instant.now().isAfter(deadline)) {
                 throw new Problem(
                         ErrorCode.LIMIT_EXCEEDED,
-                        "Counting back from the end took over " + ClientSettings.PATIENCE.toSeconds()
+                        "Counting back from the end took over " + LONGEST_COUNT.toSeconds()
                                 + " s; ask for fewer records or partitions");
             }
-            ConsumerRecord<byte[], byte[]> record = reader.next();
-            if (record != null) {
-                TopicPartition partition = new TopicPartition(topic.name(), record.partition());
-                if (record.offset() < offset(until, partition)) {
-                    requireNonNull(latest.get(partition)).add(record.offset());
-                } else {
-                    reader.consumer().pause(List.of(partition));
-                }
+            TopicPartition partition = new TopicPartition(topic.name(), record.partition());
+            if (record.offset() < offset(until, partition)) {
+                each.accept(partition, record.offset());
             }
         }
-        latest.forEach((partition, offsets) -> {
-            if (lacking.merge(partition, -offsets.size(), Integer::sum) == 0) {
-                starts.put(partition, offsets.element());
-            }
-        });
     }
 
     private static long offset(Map<TopicPartition, Long> offsets, TopicPartition partition) {

@@ -17,6 +17,11 @@ public interface Format {
         return false;
     }
 
+    /** Whether {@link #show} runs a user's deserializer, which may wait for anything. */
+    default boolean mayBlock() {
+        return false;
+    }
+
     /** How to show stored bytes. Posting the result back in this format stores the same bytes. */
     Shown show(byte[] stored);
 

@@ -38,6 +38,11 @@ final class SerdeFormat implements Format {
         return true;
     }
 
+    @Override
+    public boolean mayBlock() {
+        return deserializer != null && !(deserializer instanceof JavaSerde);
+    }
+
     /** A line is JSON where the type is a structure, and otherwise the text of a string, number or the like. */
     @Override
     public byte[] fromText(byte[] text) {

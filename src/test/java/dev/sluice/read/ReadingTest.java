@@ -1,12 +1,15 @@
 package dev.sluice.read;
 
 import static dev.sluice.testing.Kafka.bytes;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.testing.Kafka;
 import dev.sluice.testing.ServiceTest;
 import io.quarkus.test.junit.QuarkusTest;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -73,6 +76,29 @@ public class ReadingTest extends ServiceTest {
         assertThat(values(topic, "from=1970-01-01T01:00:06.5+01:00")).containsExactly("v7");
         assertThat(values(topic, "from=latest")).isEmpty();
         assertThat(read(topic, "from=99").get("end").asBoolean()).isTrue();
+    }
+
+    @Test
+    void aTimeIsSpeltAsInOtherCalls() {
+        String topic = kafka.newTopic(1);
+        long now = System.currentTimeMillis();
+        kafka.write(List.of(
+                new ProducerRecord<>(topic, 0, now - 3_600_000, null, bytes("old")),
+                new ProducerRecord<>(topic, 0, now, null, bytes("new"))));
+
+        api.get(records(topic) + "?from=1798903000000").expectProblem(400, "invalid-request", "ISO 8601", "-15m");
+        assertThat(values(topic, "from=-15m")).containsExactly("new");
+    }
+
+    @Test
+    void aStartPastTheEndMissesNoLaterRecord() {
+        String topic = kafka.newTopic(1);
+        kafka.writeValues(topic, List.of("before"));
+        String cursor = read(topic, "from=99").get("cursor").asText();
+
+        kafka.writeValues(topic, List.of("after"));
+
+        assertThat(values(topic, "cursor=" + cursor)).containsExactly("after");
     }
 
     @Test
@@ -169,6 +195,54 @@ public class ReadingTest extends ServiceTest {
         assertThat(values(topic, "key=a&contains=noir")).containsExactly("thé noir");
         assertThat(values(topic, "contains=tea;")).isEmpty();
         assertThat(read(topic, "contains=coffee").get("scanned").asInt()).isEqualTo(4);
+    }
+
+    @Test
+    void searchComparesTextAndNotItsEscapes() {
+        String topic = kafka.newTopic(1);
+        kafka.writeValues(
+                topic,
+                List.of(
+                        "{\"city\":\"Z\\u00fcrich\"}",
+                        "[\"a\\/b \\\"c\\\"\\nd \\ud83d\\ude00\"]",
+                        "C:\\new\\u00fc",
+                        "Zürich"));
+
+        assertThat(offsetsWith(topic, "Zürich")).containsExactly("0", "3");
+        assertThat(offsetsWith(topic, "\"city\":\"Zü")).containsExactly("0");
+        assertThat(offsetsWith(topic, "a/b \"c\"\nd 😀")).containsExactly("1");
+        assertThat(offsetsWith(topic, "u00fc")).containsExactly("2");
+        assertThat(offsetsWith(topic, "\\n")).containsExactly("2");
+    }
+
+    private List<String> offsetsWith(String topic, String text) {
+        return read(topic, "contains=" + URLEncoder.encode(text, UTF_8)).findValuesAsText("offset");
+    }
+
+    @Test
+    void aTopicWhoseNameHasTheSameHashCodeGivesNoPageOfTheOther() {
+        String stem = Kafka.uniqueName("t");
+        String secret = kafka.newTopic(stem + "Aa", 1, Map.of());
+        String twin = kafka.newTopic(stem + "BB", 1, Map.of());
+        kafka.writeValues(secret, Collections.nCopies(10, "x".repeat(100_000)));
+        String first = read(secret, "limit=1").get("cursor").asText();
+
+        String readAhead = read(secret, "limit=1&cursor=" + first).get("cursor").asText();
+
+        api.get(records(twin) + "?limit=1&cursor=" + readAhead).expectProblem(410, "cursor-expired");
+    }
+
+    @Test
+    void aTopicThatWasCreatedAgainGivesNothingThatWasFetchedFromTheOldOne() {
+        String topic = kafka.newTopic(1);
+        kafka.writeValues(topic, Collections.nCopies(1_000, "old"));
+        // Enough reads for every reader to stand in the topic, with the rest of its fetch at hand.
+        IntStream.range(0, 10).forEach(turn -> read(topic, "limit=256"));
+
+        kafka.recreate(topic);
+        kafka.writeValues(topic, Collections.nCopies(1_000, "new"));
+
+        assertThat(values(topic, "from=256")).containsOnly("new");
     }
 
     @Test

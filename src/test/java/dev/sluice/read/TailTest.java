@@ -116,6 +116,32 @@ class TailTest extends ServiceTest {
     }
 
     @Test
+    void getsNoRecordOfATopicThatWasCreatedAgain() throws IOException {
+        String topic = kafka.newTopic(1);
+        try (EventSource tail = new EventSource(api, records(topic))) {
+            tail.block();
+
+            kafka.recreate(topic);
+            kafka.writeValues(topic, List.of("new"));
+
+            assertThat(tail.next().data().path("code").asText()).isIn("cursor-expired", "topic-not-found");
+        }
+    }
+
+    @Test
+    void tellsWhatRetentionTookAndGoesOn() throws IOException {
+        String topic = kafka.newTopic(1);
+        String cursor = api.get(records(topic)).ok().get("cursor").asText();
+        kafka.writeValues(topic, List.of("a", "b", "c"));
+        kafka.trim(topic, 0, 2);
+
+        try (EventSource tail = new EventSource(api, records(topic) + "?cursor=" + cursor)) {
+            assertThat(tail.next().data()).hasToString("{\"missed\":2}");
+            assertThat(tail.values(1)).containsExactly("c");
+        }
+    }
+
+    @Test
     void aMissingTopicIsAPlainProblem() {
         api.withHeader("Accept", "text/event-stream").get(records("missing")).expectProblem(404, "topic-not-found");
     }
