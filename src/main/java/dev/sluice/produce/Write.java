@@ -37,7 +37,7 @@ final class Write {
     private final Session session;
     private final String topic;
     private final boolean atomic;
-    private final Budget.Share unsent;
+    private final WriteMemory.Unsent unsent;
     private final Receipt receipt;
     private final Answers answers;
     private final Doubts doubts;
@@ -67,7 +67,7 @@ final class Write {
         this.session = session;
         this.topic = destination.topic().name();
         this.atomic = destination.options().atomic();
-        this.unsent = path.memory().begin(topic, decoder);
+        this.unsent = path.memory().begin(topic);
         this.receipt = new Receipt(!decoder.streams());
         this.answers = new Answers(destination, progress, decoder.streams());
         this.doubts = new Doubts(storesUpToFailure() && !destination.rules().known());
@@ -84,7 +84,7 @@ final class Write {
                 .compose(reserved -> BodyPump.run(request, this::take))
                 .transform(read -> {
                     decoded.clear();
-                    unsent.shrinkTo(0);
+                    unsent.release();
                     if (read.failed()) {
                         receipt.fail(KafkaProblems.of(read.cause(), KafkaProblems.topic(topic)));
                     }
@@ -179,9 +179,9 @@ final class Write {
     private Future<Void> reserve(long batchCost, Duration patience) {
         long size = batchCost + WriteMemory.costOfHolding(decoder);
         if (costInFlight == 0) {
-            return EventLoop.resume(path.memory().resize(unsent, size, patience), context);
+            return EventLoop.resume(unsent.resize(size, patience), context);
         }
-        return EventLoop.resume(path.memory().resize(unsent, size, Duration.ZERO), context)
+        return EventLoop.resume(unsent.resize(size, Duration.ZERO), context)
                 .recover(full -> inFlightAtMost(Math.max(0, costInFlight - 1))
                         .compose(answered -> reserve(batchCost, patience)));
     }
@@ -212,7 +212,7 @@ final class Write {
             receipt.failFirst(failure);
         }
         return EventLoop.resume(session.end(!receipt.failed()), context).transform(ended -> {
-            path.memory().finish();
+            unsent.finish();
             if (ended.failed()) {
                 receipt.fail(KafkaProblems.of(ended.cause(), KafkaProblems.topic(topic))
                         .at("The commit was not confirmed, so either all records are stored or none"));

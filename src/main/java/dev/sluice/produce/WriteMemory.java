@@ -49,14 +49,10 @@ class WriteMemory {
         return decoder.held() == 0 ? 0 : 2 * decoder.held() + HEAD_ROOM;
     }
 
-    /** A write's share, in the budget that suits its body. The write calls {@link #finish} when it is over. */
-    Budget.Share begin(String topic, Decoder decoder) {
+    /** The write calls {@link Unsent#finish} when it is over. */
+    Unsent begin(String topic) {
         unfinishedWrites.incrementAndGet();
-        return account.budgetFor(Use.WRITES, costOfHolding(decoder)).share(topic);
-    }
-
-    void finish() {
-        unfinishedWrites.decrementAndGet();
+        return new Unsent(topic);
     }
 
     /** For what a reply holds before it is written. */
@@ -70,22 +66,6 @@ class WriteMemory {
             Budget.Share unread = budget.share(topic);
             unread.overdrawTo(bytes);
             written.onComplete(any -> unread.shrinkTo(0));
-        }
-    }
-
-    CompletableFuture<Void> resize(Budget.Share share, long size, Duration patience) {
-        if (closing) {
-            return CompletableFuture.failedFuture(
-                    new Problem(ErrorCode.SHUTTING_DOWN, "This replica is shutting down"));
-        }
-        share.shrinkTo(size);
-        CompletableFuture<Boolean> grown = share.growTo(size, patience);
-        return grown.getNow(false) ? DONE : grown.thenAccept(this::requireGranted);
-    }
-
-    private void requireGranted(boolean granted) {
-        if (!granted) {
-            throw account.exhausted(Use.WRITES, "Records that wait for Kafka");
         }
     }
 
@@ -107,6 +87,60 @@ class WriteMemory {
         }
         if (unfinishedWrites.get() > 0) {
             LOG.errorf("Stopping with writes that Kafka has not acknowledged in %d s", DRAIN_TIME.toSeconds());
+        }
+    }
+
+    /** What one write holds and has not sent. It moves to the budget for large records and back as its size demands. */
+    final class Unsent {
+        private final String topic;
+        private Budget home = budget;
+        private Budget.Share share;
+
+        private Unsent(String topic) {
+            this.topic = topic;
+            this.share = budget.share(topic);
+        }
+
+        CompletableFuture<Void> resize(long size, Duration patience) {
+            if (closing) {
+                return CompletableFuture.failedFuture(
+                        new Problem(ErrorCode.SHUTTING_DOWN, "This replica is shutting down"));
+            }
+            share.shrinkTo(size);
+            Budget suitable = account.budgetFor(Use.WRITES, size);
+            Budget.Share next = suitable.equals(home) ? share : suitable.share(topic);
+            CompletableFuture<Boolean> grown = next.growTo(size, patience);
+            if (next.equals(share) && grown.getNow(false)) {
+                return DONE;
+            }
+            return grown.thenAccept(granted -> {
+                if (!granted) {
+                    throw account.exhausted(
+                            suitable.equals(budget) ? Use.WRITES : Use.LARGE_RECORDS, "Records that wait for Kafka");
+                }
+                if (!next.equals(share)) {
+                    share.shrinkTo(0);
+                    share = next;
+                    home = suitable;
+                }
+            });
+        }
+
+        long size() {
+            return share.size();
+        }
+
+        /** Moves a part to a share of its own. */
+        Budget.Share split(long size) {
+            return share.split(size);
+        }
+
+        void release() {
+            share.shrinkTo(0);
+        }
+
+        void finish() {
+            unfinishedWrites.decrementAndGet();
         }
     }
 }

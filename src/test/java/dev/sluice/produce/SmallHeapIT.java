@@ -13,8 +13,10 @@ import dev.sluice.testing.PackagedService;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.http.HttpRequest;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -97,6 +99,76 @@ class SmallHeapIT {
                         .mapToLong(end -> end)
                         .sum())
                 .isEqualTo(100_000L * Collections.frequency(statuses, 200));
+    }
+
+    @Test
+    void everyProducerBusyWithHundredsOfPartitions() {
+        List<String> topics = List.of(kafka.newTopic(150), kafka.newTopic(150), kafka.newTopic(150));
+        String body = ("x".repeat(99) + "\n").repeat(6_000);
+
+        List<Integer> statuses = IntStream.range(0, 24)
+                .mapToObj(client -> CompletableFuture.supplyAsync(
+                        () -> service.api()
+                                .post(
+                                        "/api/topics/" + topics.get(client % 3)
+                                                + "/records?partitioner=round-robin&atomic=" + (client < 18),
+                                        "text/plain",
+                                        body)
+                                .status(),
+                        task -> new Thread(task).start()))
+                .toList()
+                .stream()
+                .map(CompletableFuture::join)
+                .toList();
+
+        assertThat(statuses).contains(200).isSubsetOf(200, 429);
+        service.api().get("/q/health/live").ok();
+        topics.forEach(
+                topic -> assertThat(service.api().delete("/api/topics/" + topic).status())
+                        .isEqualTo(204));
+    }
+
+    @Test
+    void theLargestBodyOfUnknownLengthBesideOtherWrites() {
+        String busy = kafka.newTopic(1);
+        String topic = kafka.newTopic(1);
+        byte[] body = Kafka.bytes(
+                "{\"records\":[" + ("{\"value\":\"" + "x".repeat(150) + "\"},").repeat(99_999) + "{\"value\":1}]}");
+
+        try (Writers others = new Writers(service.api(), busy, 1, "mode=sync", "mode=callback")) {
+            service.api()
+                    .send(service.api()
+                            .request("/api/topics/" + topic + "/records")
+                            .header("Content-Type", "application/json")
+                            .POST(HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body))))
+                    .ok();
+            others.assertAllStored(kafka);
+        }
+
+        assertThat(kafka.endOffsets(topic)).containsValue(100_000L);
+    }
+
+    @Test
+    void callbackLinesThatAreNotReadAreCharged() throws IOException {
+        String topic = kafka.newTopic(1);
+        int lines = 150_000;
+
+        try (Socket client = new Socket()) {
+            client.setReceiveBufferSize(4_096);
+            client.connect(new InetSocketAddress(
+                    service.api().base().getHost(), service.api().base().getPort()));
+            client.getOutputStream()
+                    .write(Kafka.bytes("POST /api/topics/" + topic + "/records?mode=callback HTTP/1.1\r\n"
+                            + "Host: localhost\r\nContent-Type: text/plain\r\nContent-Length: " + 2 * lines
+                            + "\r\n\r\n" + "x\n".repeat(lines)));
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> kafka.endOffsets(topic).containsValue((long) lines));
+
+            await().during(Duration.ofSeconds(1))
+                    .until(() -> service.api().metric("sluice_writes_memory_bytes") > 1_000_000);
+        }
+
+        await().until(() -> service.api().metric("sluice_writes_memory_bytes") == 0);
     }
 
     @Test

@@ -198,6 +198,20 @@ class StrictBrokerIT {
         await().untilAsserted(() -> assertThat(kafka.readValues(topic)).containsExactly("first", "second"));
     }
 
+    @Test
+    void aWriteToATopicThatHasJustBeenDeletedIs404() {
+        String topic = kafka.newTopic(1);
+        api.post(records(topic), "text/plain", "first").ok();
+
+        var deleted = kafka.admin().deleteTopics(List.of(topic)).all();
+        Reply reply;
+        do {
+            reply = api.post(records(topic), "text/plain", "more");
+        } while (reply.status() == 200 && !deleted.isCompletedExceptionally());
+
+        reply.expectProblem(404, "topic-not-found", topic);
+    }
+
     private static String records(String topic) {
         return "/api/topics/" + topic + "/records";
     }
