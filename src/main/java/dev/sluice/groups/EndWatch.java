@@ -11,6 +11,7 @@ import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.cluster.TopicInfo;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +37,9 @@ class EndWatch {
     private static final long QUIET_MILLIS = 20;
     /** For members whose clients are not waiting. */
     private static final long ROUTINE_MILLIS = 250;
+
+    /** How old an id from the directory may be. */
+    private static final Duration ID_AGE = Duration.ofSeconds(2);
 
     private static final int PARTITIONS_A_MILLISECOND = 50;
 
@@ -111,8 +115,8 @@ class EndWatch {
                         .toCompletionStage()
                         .toCompletableFuture()
                         .thenAccept(end -> watchers.get(id.getKey()).stream()
-                                .filter(member ->
-                                        member.learn(id.getKey(), OffsetLookup.position(id.getValue(), end), asOf))
+                                .filter(member -> member.learn(
+                                        id.getKey(), OffsetLookup.position(id.getValue(), end), asOf, ID_AGE))
                                 .forEach(changed::add))
                         .whenComplete((learnt, failure) -> asked.remove(id.getKey())))
                 .toArray(CompletableFuture[]::new);

@@ -8,9 +8,12 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
+import dev.sluice.testing.RawHttp;
 import dev.sluice.testing.Reply;
 import dev.sluice.testing.ThreeBrokers;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -67,14 +70,7 @@ class ManyMembersIT {
         try (Kafka kafka = new Kafka(Brokers.sharedAddress());
                 PackagedService service = start(kafka)) {
             String topic = kafka.newTopic(4);
-            List<Client> clients = clients(service, topic);
-            each(
-                            clients,
-                            client -> client.holding(client.with("wait", 0)
-                                    .pollPage()
-                                    .get("token")
-                                    .asText()))
-                    .forEach(CompletableFuture::join);
+            List<Client> clients = joined(clients(service, topic));
             for (int valueBytes : List.of(10, 10, 10, 10, 900_000, 900_000)) {
                 List<CompletableFuture<List<String>>> waiting = each(clients, client -> client.take(1));
                 String value = "x".repeat(valueBytes);
@@ -86,9 +82,68 @@ class ManyMembersIT {
         }
     }
 
+    @Test
+    void aClientThatTakesNoPageMakesWayForOthers() throws IOException {
+        try (Kafka kafka = new Kafka(Brokers.sharedAddress());
+                PackagedService service = start(kafka, Map.of("sluice.groups.idle-timeout", "3s"));
+                RawHttp deaf = new RawHttp(service.api().base())) {
+            String topic = kafka.newTopic(Kafka.uniqueName("t"), 4, limitFor(15_000_000));
+            write(kafka, topic, 15_000_000, 1, "none");
+            String body = "{\"topics\":[\"" + topic + "\"]}";
+            deaf.head(
+                            "POST /api/groups/" + topic + "/poll",
+                            "Host: localhost",
+                            "Content-Type: application/json",
+                            "Content-Length: " + body.length())
+                    .write(body);
+            await().atMost(Client.PATIENCE).until(() -> service.api().metric("sluice_groups_records_total") == 1);
+
+            allAreServed(service, clients(service, topic).subList(0, 1), 1);
+
+            await().atMost(Client.PATIENCE)
+                    .until(() -> service.api().metric("sluice_memory_used_bytes{use=\"large-records\"}") == 0);
+        }
+    }
+
+    @Test
+    void allReadAtOnceThroughAnotherReplica() {
+        Map<String, String> together =
+                Map.of("sluice.application-id", Kafka.uniqueName("app"), "sluice.groups.idle-timeout", "5m");
+        try (Kafka kafka = new Kafka(Brokers.sharedAddress());
+                PackagedService owner = start(kafka, together);
+                PackagedService other = start(kafka, together)) {
+            String topic = kafka.newTopic(4);
+            List<Client> clients = joined(clients(owner, topic));
+            write(kafka, topic, 900_000, 4, "none");
+
+            allAreServed(
+                    other,
+                    clients.stream().map(client -> client.through(other.api())).toList(),
+                    2);
+
+            assertThat(other.api().metric("sluice_groups_members")).isZero();
+            assertThat(owner.log()).doesNotContain("OutOfMemoryError");
+        }
+    }
+
+    private List<Client> joined(List<Client> clients) {
+        each(
+                        clients,
+                        client -> client.holding(
+                                client.with("wait", 0).pollPage().get("token").asText()))
+                .forEach(CompletableFuture::join);
+        return clients;
+    }
+
     private static PackagedService start(Kafka kafka) {
-        return PackagedService.start(
+        return start(kafka, Map.of());
+    }
+
+    private static PackagedService start(Kafka kafka, Map<String, String> more) {
+        Map<String, String> settings = new HashMap<>(
                 Map.of("kafka.bootstrap.servers", kafka.address(), "sluice.application-id", Kafka.uniqueName("app")));
+        settings.putAll(more);
+        return PackagedService.start(settings);
     }
 
     private static Map<String, String> limitFor(int valueBytes) {

@@ -17,18 +17,22 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +41,9 @@ import org.jspecify.annotations.Nullable;
  * response, and a thread keeps a direct buffer as large as the largest that it has read, so both end together.
  */
 final class Fetcher implements PositionGuard.Owner {
+    /** A consumer's state and metrics for each partition that it is assigned. */
+    static final int PARTITION_BYTES = 4 * 1024;
+
     private static final Duration TICK = Duration.ofMillis(10);
     /** How long one slow broker holds back the others' records. */
     private static final Duration STRAGGLER_TIMEOUT = Duration.ofMillis(100);
@@ -60,9 +67,11 @@ final class Fetcher implements PositionGuard.Owner {
     private @Nullable BoundedConsumer consumer;
     private @Nullable Traffic traffic;
     private @Nullable PositionGuard guard;
+    private Set<Uuid> topicIds = Set.of();
     private volatile String reader = "";
     private long weight;
     private long mostRead;
+    private int assigned;
     private boolean stalled;
 
     Fetcher(ClientSettings clients, Positions positions, int fetchBytes) {
@@ -86,7 +95,7 @@ final class Fetcher implements PositionGuard.Owner {
 
     /** What it may hold between turns: responses, and the direct buffer that they came through. */
     long retainedBytes() {
-        return EMPTY_BYTES + 2 * mostRead;
+        return EMPTY_BYTES + (long) assigned * PARTITION_BYTES + 2 * mostRead;
     }
 
     /** Whether a request may still be open, which would hold up the next turn's. */
@@ -125,29 +134,40 @@ final class Fetcher implements PositionGuard.Owner {
         boolean continues =
                 reader.equals(request.reader()) && request.ranges().stream().allMatch(this::isNextOrNew);
         if (guard == null || !continues) {
-            consumer.unsubscribe();
             followed.clear();
             reader = request.reader();
             guard = positions.guard("group", request.group(), consumer, this);
             consumer.onMetadataUpdate(guard);
         }
+        Set<Uuid> ids = request.ranges().stream()
+                .flatMap(range -> Stream.of(range.from(), range.end()))
+                .filter(Objects::nonNull)
+                .map(Position::topicId)
+                .collect(Collectors.toSet());
+        if (!continues && !ids.equals(topicIds)) {
+            // What was fetched ahead from a deleted topic must not pass for the same offsets of its successor.
+            consumer.unsubscribe();
+        }
+        topicIds = ids;
         request.ranges().forEach(range -> turn.put(range.partition(), new PartitionFetch(range)));
+        assigned = turn.size();
         Set<TopicPartition> before = consumer.assignment();
         if (!before.equals(turn.keySet())) {
             consumer.assign(turn.keySet());
         }
         for (Range range : request.ranges()) {
-            if (!before.contains(range.partition())) {
-                followed.add(range.partition());
+            if (followed.add(range.partition()) || !before.contains(range.partition())) {
                 guard.follow(range.partition(), startOf(range));
+                if (range.from() == null) {
+                    consumer.seekToBeginning(List.of(range.partition()));
+                }
             }
             if (range.from() != null && !range.from().belongsTo(range.end().topicId())) {
                 guard.doubt();
             }
         }
-        if (continues) {
-            consumer.resume(turn.keySet());
-        } else {
+        consumer.resume(turn.keySet());
+        if (!continues) {
             // A new assignment is always fetched in the same order, in which one partition could starve the others.
             consumer.pause(Lists.newArrayList(Iterables.skip(turn.keySet(), 1)));
         }

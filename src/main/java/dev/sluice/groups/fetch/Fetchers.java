@@ -34,6 +34,8 @@ public class Fetchers {
     /** Beside the responses: the thread's direct buffer, and the copy of a record that fills a batch. */
     private static final int COPIES_OF_A_BATCH = 2;
 
+    private static final int MOST_PARTITIONS = 256;
+
     /** @param batchBytes the most that one broker may send */
     private record Plan(FetchRequest request, Set<TopicPartition> gone, int fetchBytes, long batchBytes, int brokers) {
         long largestFetch() {
@@ -115,7 +117,9 @@ public class Fetchers {
                 continue;
             }
             Node leader = topic.layout().leaderFor(range.partition());
-            if (leader != null && (leaders.size() < affordable || leaders.contains(leader))) {
+            if (leader != null
+                    && ranges.size() < MOST_PARTITIONS
+                    && (leaders.size() < affordable || leaders.contains(leader))) {
                 leaders.add(leader);
                 ranges.add(range);
             }
@@ -132,7 +136,8 @@ public class Fetchers {
     private long usualCost(Plan plan) {
         long batchBytes = isLarge(plan) ? USUAL_BATCH_BYTES : plan.batchBytes();
         return batchBytes * (plan.brokers() + COPIES_OF_A_BATCH)
-                + 2L * plan.request().bytes();
+                + 2L * plan.request().bytes()
+                + (long) Fetcher.PARTITION_BYTES * plan.request().ranges().size();
     }
 
     /** Most topics that allow huge batches hold none, so a turn does not wait until all others have left the budget. */
