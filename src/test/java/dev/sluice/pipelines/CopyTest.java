@@ -1,5 +1,6 @@
 package dev.sluice.pipelines;
 
+import java.util.stream.IntStream;
 import static dev.sluice.testing.Kafka.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -73,7 +74,16 @@ class CopyTest extends PipelineServiceTest {
     }
 
     @Test
-    void deadLettersAreKeptForEver() {
+void aVeryLongLineGivesEachWordOnce() {
+List<String> words = IntStream.range(0, 20_000).mapToObj(index -> "w" + index).toList();
+kafka.writeValues("long-in", List.of(String.join(" ", words) + " " + "x".repeat(256)));
+
+assertThat(caughtUp("long").view().at("/skips/longWords").asInt()).isEqualTo(1);
+assertThat(kafka.readValues("long-out")).isEqualTo(words);
+}
+
+@Test
+void deadLettersAreKeptForEver() {
         ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, "sluice-dead-letters");
 
         org.apache.kafka.clients.admin.Config configs = Futures.getUnchecked(

@@ -20,7 +20,8 @@ public class ManyPipelines implements QuarkusTestProfile {
         }
         settings.putAll(Counts.settings("restamp", "pipe", "copy-in", "restamp-out"));
         settings.putAll(Counts.settings("split", "line-split", "split-in", "split-out"));
-        settings.putAll(Counts.settings("chained", "word-count", "split-out", "chained-out"));
+        settings.putAll(Counts.settings("long", "line-split", "long-in", "long-out"));
+settings.putAll(Counts.settings("chained", "word-count", "split-out", "chained-out"));
         settings.putAll(Counts.settings("mirror", "pipe", "chained-out", "mirror-out"));
         """
         streams.threads=1
@@ -40,7 +41,7 @@ public class ManyPipelines implements QuarkusTestProfile {
         topics."quoted-out".value-format=string
         """.lines().map(line -> line.split("=")).forEach(setting -> settings.put("sluice." + setting[0], setting[1]));
         for (String name : List.of(
-                "odd", "prose", "picky", "json", "quoted", "ascii", "copy", "restamp", "strict", "split", "chained",
+                "odd", "prose", "picky", "long", "json", "quoted", "ascii", "copy", "restamp", "strict", "split", "chained",
                 "mirror")) {
             settings.put("sluice.pipelines." + name + ".partitions", "1");
         }

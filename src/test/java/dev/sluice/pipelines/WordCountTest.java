@@ -160,7 +160,7 @@ class WordCountTest extends PipelineServiceTest {
     void describesEachPipelineWithItsOwnPartOfTheTopology() {
         JsonNode view = new Counts(api, "ascii").caughtUp();
 
-        assertThat(api.get("/api/pipelines").ok().path("pipelines")).hasSize(15);
+        assertThat(api.get("/api/pipelines").ok().path("pipelines")).hasSize(16);
         assertThat(view.path("type").asText()).isEqualTo("word-count");
         assertThat(view.path("throughput").isNumber()).isTrue();
         assertThat(view.path("topology").findValuesAsText("name"))

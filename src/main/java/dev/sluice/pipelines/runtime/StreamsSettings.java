@@ -29,6 +29,7 @@ class StreamsSettings {
     private static final int REQUEST_TIMEOUT_MILLIS = 10_000;
 
     private static final int TRANSACTION_TIMEOUT_MILLIS = 45_000;
+private static final String GLOBAL_HANDLER = "processing.exception.handler.global.enabled";
 
     private final ClientSettings clients;
     private final BrokerLimits limits;
@@ -103,8 +104,9 @@ class StreamsSettings {
         settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 5_000);
         settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
         settings.put(StreamsConfig.POLL_MS_CONFIG, 50);
-        // There is no global thread, but without this Streams warns of it at each start.
-        settings.put("processing.exception.handler.global.enabled", true);
+        // There is no global thread, but without these Streams and its assignors warn of it at each start.
+        settings.put(GLOBAL_HANDLER, true);
+settings.put(StreamsConfig.mainConsumerPrefix(GLOBAL_HANDLER), true);
         // How soon a source's new partitions are noticed.
         settings.put(StreamsConfig.METADATA_MAX_AGE_CONFIG, 10_000);
         settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000);
