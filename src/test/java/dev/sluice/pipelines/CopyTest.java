@@ -1,6 +1,5 @@
 package dev.sluice.pipelines;
 
-import java.util.stream.IntStream;
 import static dev.sluice.testing.Kafka.bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -74,16 +74,17 @@ class CopyTest extends PipelineServiceTest {
     }
 
     @Test
-void aVeryLongLineGivesEachWordOnce() {
-List<String> words = IntStream.range(0, 20_000).mapToObj(index -> "w" + index).toList();
-kafka.writeValues("long-in", List.of(String.join(" ", words) + " " + "x".repeat(256)));
+    void aVeryLongLineGivesEachWordOnce() {
+        List<String> words =
+                IntStream.range(0, 20_000).mapToObj(index -> "w" + index).toList();
+        kafka.writeValues("long-in", List.of(String.join(" ", words) + " " + "x".repeat(256)));
 
-assertThat(caughtUp("long").view().at("/skips/longWords").asInt()).isEqualTo(1);
-assertThat(kafka.readValues("long-out")).isEqualTo(words);
-}
+        assertThat(caughtUp("long").view().at("/skips/longWords").asInt()).isEqualTo(1);
+        assertThat(kafka.readValues("long-out")).isEqualTo(words);
+    }
 
-@Test
-void deadLettersAreKeptForEver() {
+    @Test
+    void deadLettersAreKeptForEver() {
         ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, "sluice-dead-letters");
 
         org.apache.kafka.clients.admin.Config configs = Futures.getUnchecked(

@@ -11,6 +11,8 @@ import dev.sluice.testing.Scratch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,7 +43,7 @@ class LocalStateIT {
 
     @Test
     void aKillJustAfterUncommittedCountsReachTheDiskCountsNothingTwice() {
-        killAtTheBadMoment(launch(PackagedService.RUNNER));
+        killAtTheBadMoment(PackagedService.RUNNER);
 
         assertEachWordOnce(launch(PackagedService.RUNNER));
     }
@@ -49,7 +51,7 @@ class LocalStateIT {
     @Test
     @EnabledIfSystemProperty(named = PREVIOUS, matches = ".+")
     void norDoesSuchAKillOfThePreviousRelease() {
-        killAtTheBadMoment(launch(Path.of(System.getProperty(PREVIOUS))));
+        killAtTheBadMoment(Path.of(System.getProperty(PREVIOUS)));
 
         assertEachWordOnce(launch(PackagedService.RUNNER));
     }
@@ -82,10 +84,22 @@ class LocalStateIT {
                 .awaitLive();
     }
 
-    /** A file that has stopped growing is part of the store. */
-    private void killAtTheBadMoment(PackagedService service) {
-        service.awaitReady();
+    /**
+     * Slow fetches and a backlog of blank lines keep transactions open for the whole commit interval, so the file's counts are
+     * not committed yet when it appears. A file that has stopped growing is part of the store.
+     */
+    private void killAtTheBadMoment(Path runner) {
+        deployment.kafka.newTopic(deployment.source(), 1, Map.of());
         deployment.kafka.writeValues(deployment.source(), ImmutableList.copyOf(DistinctWords.lines(WORDS)));
+        deployment.kafka.writeValues(deployment.source(), Collections.nCopies(300_000, " ".repeat(200)));
+        Map<String, String> slow = new HashMap<>(deployment.settings());
+        slow.putAll(Map.of(
+                "sluice.streams.threads", "1",
+                "kafka-streams.commit.interval.ms", "15000",
+                "kafka-streams.producer.transaction.timeout.ms", "45000",
+                "kafka-streams.main.consumer.fetch.min.bytes", "1000000000",
+                "kafka-streams.main.consumer.fetch.max.wait.ms", "500"));
+        PackagedService service = deployment.own(PackagedService.launch(runner, List.of("-Xmx256m"), slow));
         AtomicLong before = new AtomicLong();
         await().atMost(PATIENCE)
                 .pollInterval(Duration.ofMillis(100))

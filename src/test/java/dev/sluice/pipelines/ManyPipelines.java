@@ -21,7 +21,7 @@ public class ManyPipelines implements QuarkusTestProfile {
         settings.putAll(Counts.settings("restamp", "pipe", "copy-in", "restamp-out"));
         settings.putAll(Counts.settings("split", "line-split", "split-in", "split-out"));
         settings.putAll(Counts.settings("long", "line-split", "long-in", "long-out"));
-settings.putAll(Counts.settings("chained", "word-count", "split-out", "chained-out"));
+        settings.putAll(Counts.settings("chained", "word-count", "split-out", "chained-out"));
         settings.putAll(Counts.settings("mirror", "pipe", "chained-out", "mirror-out"));
         """
         streams.threads=1
@@ -41,8 +41,8 @@ settings.putAll(Counts.settings("chained", "word-count", "split-out", "chained-o
         topics."quoted-out".value-format=string
         """.lines().map(line -> line.split("=")).forEach(setting -> settings.put("sluice." + setting[0], setting[1]));
         for (String name : List.of(
-                "odd", "prose", "picky", "long", "json", "quoted", "ascii", "copy", "restamp", "strict", "split", "chained",
-                "mirror")) {
+                "odd", "prose", "picky", "long", "json", "quoted", "ascii", "copy", "restamp", "strict", "split",
+                "chained", "mirror")) {
             settings.put("sluice.pipelines." + name + ".partitions", "1");
         }
         return settings;

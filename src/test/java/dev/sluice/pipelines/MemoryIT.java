@@ -34,6 +34,7 @@ class MemoryIT {
         try (Deployment deployment = new Deployment(Brokers.sharedAddress())) {
             names.forEach(
                     name -> deployment.add(name, "word-count").set("sluice.pipelines." + name + ".partitions", "8"));
+            deployment.kafka.newTopic(deployment.source(), 8, Map.of());
             PackagedService service = launch(deployment, "-Xmx512m");
             for (List<String> lines : Iterables.partition(DistinctWords.lines(words), 20_000)) {
                 deployment.kafka.writeValues(
@@ -84,7 +85,7 @@ class MemoryIT {
     private static PackagedService launch(Deployment deployment, String heap) {
         return deployment
                 .own(PackagedService.launch(List.of(heap, "-XX:+ExitOnOutOfMemoryError"), deployment.settings()))
-                .awaitReady();
+                .awaitLive();
     }
 
     private static Counts awaitCounted(PackagedService service, String pipeline) {

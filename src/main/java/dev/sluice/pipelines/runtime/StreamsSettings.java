@@ -29,7 +29,7 @@ class StreamsSettings {
     private static final int REQUEST_TIMEOUT_MILLIS = 10_000;
 
     private static final int TRANSACTION_TIMEOUT_MILLIS = 45_000;
-private static final String GLOBAL_HANDLER = "processing.exception.handler.global.enabled";
+    private static final String GLOBAL_HANDLER = "processing.exception.handler.global.enabled";
 
     private final ClientSettings clients;
     private final BrokerLimits limits;
@@ -106,7 +106,7 @@ private static final String GLOBAL_HANDLER = "processing.exception.handler.globa
         settings.put(StreamsConfig.POLL_MS_CONFIG, 50);
         // There is no global thread, but without these Streams and its assignors warn of it at each start.
         settings.put(GLOBAL_HANDLER, true);
-settings.put(StreamsConfig.mainConsumerPrefix(GLOBAL_HANDLER), true);
+        settings.put(StreamsConfig.mainConsumerPrefix(GLOBAL_HANDLER), true);
         // How soon a source's new partitions are noticed.
         settings.put(StreamsConfig.METADATA_MAX_AGE_CONFIG, 10_000);
         settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5_000);

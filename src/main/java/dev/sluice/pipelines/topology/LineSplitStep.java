@@ -1,18 +1,17 @@
 package dev.sluice.pipelines.topology;
 
-import java.util.function.Consumer;
 import dev.sluice.record.Format;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Writes a record for each word, with the line's key, headers and timestamp. */
 record LineSplitStep(Task task, Words words, Format format, Supplier<OutputTopic> target) implements Step {
-/** A longer line is split twice, as its words would take ten times its bytes on the heap. */
-private static final int LONGEST_HELD = 64 << 10;
-
+    /** A longer line is split twice, as its words would take ten times its bytes on the heap. */
+    private static final int LONGEST_HELD = 64 << 10;
 
     @Override
     public void process(ConsumerRecord<byte[], byte[]> record, long timestamp) {
@@ -22,30 +21,31 @@ private static final int LONGEST_HELD = 64 << 10;
         }
         // All of a line's words go, or none: the target's format may refuse any of them.
         boolean holds = text.length <= LONGEST_HELD;
-List<byte[]> values = new ArrayList<>();
-int[] longest = {0};
-words.split(text, (utf8, offset, length) -> {
-byte[] value = valueOf(utf8, offset, length);
-longest[0] = Math.max(longest[0], value.length);
-if (holds) {
-values.add(value);
-}
-});
-if (longest[0] == 0) {
-return;
-}
-OutputTopic topic = target.get();
-topic.check(record.key(), longest[0], record.headers().toArray(), timestamp, task.now());
-Integer partition = topic.partitionFor(record.key(), task.partition());
-Consumer<byte[]> send = value -> task.send(topic.name(), partition, timestamp, record.key(), value, record.headers());
-if (holds) {
-values.forEach(send);
-} else {
-words.splitAgain(text, (utf8, offset, length) -> send.accept(valueOf(utf8, offset, length)));
-}
-}
+        List<byte[]> values = new ArrayList<>();
+        int[] longest = {0};
+        words.split(text, (utf8, offset, length) -> {
+            byte[] value = valueOf(utf8, offset, length);
+            longest[0] = Math.max(longest[0], value.length);
+            if (holds) {
+                values.add(value);
+            }
+        });
+        if (longest[0] == 0) {
+            return;
+        }
+        OutputTopic topic = target.get();
+        topic.check(record.key(), longest[0], record.headers().toArray(), timestamp, task.now());
+        Integer partition = topic.partitionFor(record.key(), task.partition());
+        Consumer<byte[]> send =
+                value -> task.send(topic.name(), partition, timestamp, record.key(), value, record.headers());
+        if (holds) {
+            values.forEach(send);
+        } else {
+            words.splitAgain(text, (utf8, offset, length) -> send.accept(valueOf(utf8, offset, length)));
+        }
+    }
 
-private byte[] valueOf(byte[] utf8, int offset, int length) {
-return Texts.toStored(Arrays.copyOfRange(utf8, offset, offset + length), format);
-}
+    private byte[] valueOf(byte[] utf8, int offset, int length) {
+        return Texts.toStored(Arrays.copyOfRange(utf8, offset, offset + length), format);
+    }
 }

@@ -44,31 +44,31 @@ final class Words {
     }
 
     void split(byte[] text, WordSink sink) {
-tokenizer.split(text, (utf8, offset, length) -> {
-if (isShortEnough(length) && !isStopWord(utf8, offset, length)) {
-sink.accept(utf8, offset, length);
-}
-});
-}
+        tokenizer.split(text, (utf8, offset, length) -> {
+            if (isShortEnough(length) && !isStopWord(utf8, offset, length)) {
+                sink.accept(utf8, offset, length);
+            }
+        });
+    }
 
-/** Does not count what it skips a second time. */
-void splitAgain(byte[] text, WordSink sink) {
-tokenizer.split(text, (utf8, offset, length) -> {
-if (length <= settings.maxWordBytes() && !isStopWord(utf8, offset, length)) {
-sink.accept(utf8, offset, length);
-}
-});
-}
+    /** Does not count what it skips a second time. */
+    void splitAgain(byte[] text, WordSink sink) {
+        tokenizer.split(text, (utf8, offset, length) -> {
+            if (length <= settings.maxWordBytes() && !isStopWord(utf8, offset, length)) {
+                sink.accept(utf8, offset, length);
+            }
+        });
+    }
 
-private boolean isStopWord(byte[] utf8, int offset, int length) {
-if (stopWords.isEmpty()) {
-return false;
-}
-byte[] folded = rules.fold(new String(utf8, offset, length, UTF_8)).getBytes(UTF_8);
-return stopWords.contains(folded, 0, folded.length);
-}
+    private boolean isStopWord(byte[] utf8, int offset, int length) {
+        if (stopWords.isEmpty()) {
+            return false;
+        }
+        byte[] folded = rules.fold(new String(utf8, offset, length, UTF_8)).getBytes(UTF_8);
+        return stopWords.contains(folded, 0, folded.length);
+    }
 
-/** Gives a splitter, to keep, that hands folded words to the sink. */
+    /** Gives a splitter, to keep, that hands folded words to the sink. */
     Consumer<byte[]> foldingInto(WordSink sink) {
         WordSink filter = (utf8, offset, length) -> {
             if (isShortEnough(length) && (stopWords.isEmpty() || !stopWords.contains(utf8, offset, length))) {
