@@ -7,6 +7,7 @@ import dev.sluice.testing.DevMode;
 import dev.sluice.testing.Installed;
 import dev.sluice.testing.ManualPage;
 import dev.sluice.testing.PackagedService;
+import dev.sluice.testing.RawHttp;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -35,6 +36,9 @@ class ManualIT {
         ManualPage page = new ManualPage("extending.md");
         try (DevMode dev = new DevMode().start()) {
             assertThat(new ManualPage("formats.md").runExamples(dev.api())).isEqualTo(1);
+            // Dev mode's server starts in another way than the jar's.
+            RawHttp.call(dev.api().base(), "GET /api/topics/users/records?key=100%", "Host: localhost")
+                    .expectProblem(400, "invalid-request", "%25");
 
             for (String source : page.blocks("java")) {
                 dev.write(source.lines().findFirst().orElseThrow().substring("// ".length()), source);

@@ -48,7 +48,6 @@ public final class KafkaProblems {
             Map.entry(InvalidRequestException.class, ErrorCode.INVALID_REQUEST),
             Map.entry(InvalidGroupIdException.class, ErrorCode.INVALID_REQUEST),
             Map.entry(PolicyViolationException.class, ErrorCode.INVALID_REQUEST),
-            Map.entry(InvalidConfigurationException.class, ErrorCode.INVALID_CONFIG),
             Map.entry(InvalidRecordException.class, ErrorCode.INVALID_RECORD),
             Map.entry(InvalidTimestampException.class, ErrorCode.INVALID_RECORD),
             Map.entry(RecordTooLargeException.class, ErrorCode.RECORD_TOO_LARGE),
@@ -58,7 +57,9 @@ public final class KafkaProblems {
             Map.entry(InconsistentGroupProtocolException.class, ErrorCode.GROUP_CONFLICT),
             Map.entry(GroupMaxSizeReachedException.class, ErrorCode.OVERLOADED),
             Map.entry(BufferExhaustedException.class, ErrorCode.OVERLOADED),
-            Map.entry(ThrottlingQuotaExceededException.class, ErrorCode.OVERLOADED));
+            Map.entry(ThrottlingQuotaExceededException.class, ErrorCode.OVERLOADED),
+            // Last, as several of the others extend it.
+            Map.entry(InvalidConfigurationException.class, ErrorCode.INVALID_CONFIG));
 
     private KafkaProblems() {}
 

@@ -3,6 +3,8 @@ package dev.sluice.produce;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.send.Batch;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,9 @@ final class Answers implements Batch.Sender {
     private final Destination destination;
     private final Progress progress;
     private final boolean streamed;
+    /** Of the doubtful records, by index. */
+    private final Map<Long, Long> lines = new HashMap<>();
+
     private volatile boolean callerWaits = true;
     private volatile @Nullable Failure first;
 
@@ -33,13 +38,21 @@ final class Answers implements Batch.Sender {
         progress.answered(index, metadata, failure);
     }
 
+    synchronized void noteLine(long index, long line) {
+        lines.put(index, line);
+    }
+
     private synchronized void note(long index, Exception failure) {
         Failure before = first;
         boolean forAnotherRecord = KafkaProblems.isForAnotherRecord(failure);
         if (before == null || (before.forAnotherRecord() && !forAnotherRecord)) {
             Problem problem = KafkaProblems.of(
                     failure, KafkaProblems.topic(destination.topic().name()));
-            first = new Failure(index, problem.at("Record " + index).with("index", index), forAnotherRecord);
+            Long line = lines.get(index);
+            Problem placed = line == null
+                    ? problem.at("Record " + index)
+                    : problem.at("Line " + line).with("line", line);
+            first = new Failure(index, placed.with("index", index), forAnotherRecord);
         }
     }
 

@@ -44,9 +44,11 @@ public class RestV2Resource {
             BasicFormat.STRING);
 
     private final Writer writer;
+    private final WriteMemory memory;
     private final WriteConfig.Limits limits;
 
-    RestV2Resource(Writer writer, WriteConfig config) {
+    RestV2Resource(Writer writer, WriteMemory memory, WriteConfig config) {
+        this.memory = memory;
         this.writer = writer;
         this.limits = config.writes();
     }
@@ -75,7 +77,7 @@ public class RestV2Resource {
                         .raw('}')
                         .take()))
                 .otherwise(failure -> refuse(Writer.problemOf(failure, topic), call))
-                .onSuccess(response::end)
+                .onSuccess(reply -> memory.holdUntil(response.end(reply), topic, reply.length()))
                 .<Void>mapEmpty()
                 .toCompletionStage();
     }

@@ -142,6 +142,9 @@ final class Write {
         }
         part.batch.add(record);
         part.doubtful |= doubts.arise(record);
+        if (part.doubtful && storesUpToFailure()) {
+            answers.noteLine(decodedRecords, decoder.line());
+        }
         decodedRecords++;
     }
 

@@ -23,7 +23,7 @@ final class Book {
         return next >= WORDS;
     }
 
-    /** An upload that is cut off is not repeated: the source itself says what there is to count. */
+    /** An upload that is cut off or turned away is not repeated: the source itself says what there is to count. */
     void uploadPart(Api api) {
         if (isUploaded()) {
             return;
@@ -33,6 +33,7 @@ final class Book {
             text.append('w').append(word).append(word % WORDS_A_LINE == WORDS_A_LINE - 1 ? " the\n" : " ");
         }
         Clients.unlessCutOff(() -> api.post("/api/topics/" + source + "/records", "text/plain", text.toString()))
+                .filter(reply -> reply.status() != 429)
                 .ifPresent(Reply::ok);
         next += WORDS_AN_UPLOAD;
     }

@@ -145,7 +145,7 @@ class StrictBrokerIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"open,sync,Line 9000", "open,async,Line 9000", "hidden,sync,Record 8999", "hidden,async,Record 8999"})
+    @CsvSource({"open,sync,Line 9000", "open,async,Line 9000", "hidden,sync,Line 9000", "hidden,async,Line 9000"})
     void aStreamIsStoredUpToTheLineWithABadTimestamp(String kind, String mode, String place) {
         String topic = kafka.newTopic(Kafka.uniqueName(kind), 3, Map.of());
         String body = IntStream.rangeClosed(1, 20_000)
@@ -166,7 +166,7 @@ class StrictBrokerIT {
         String topic = kafka.newTopic(Kafka.uniqueName(HIDDEN), 3, Map.of("max.message.bytes", "5000"));
 
         api.post(records(topic), "text/plain", "a\n".repeat(3_000) + "x".repeat(6_000) + "\nb".repeat(3_000))
-                .expectProblem(413, "record-too-large", "Record 3000");
+                .expectProblem(413, "record-too-large", "Line 3001");
 
         assertThat(kafka.readValues(topic)).hasSize(3_000).containsOnly("a");
     }

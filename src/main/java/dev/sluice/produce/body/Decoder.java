@@ -7,6 +7,11 @@ public interface Decoder {
     /** The bytes that it keeps, or is going to, until more of the body arrives. */
     long held();
 
+    /** Of a body that streams, the line of the record that the sink is being given. */
+    default long line() {
+        return 0;
+    }
+
     /** Whether the records before a bad one are written. Otherwise the body is checked whole first. */
     boolean streams();
 }

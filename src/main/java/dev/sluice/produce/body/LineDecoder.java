@@ -93,6 +93,11 @@ final class LineDecoder implements Decoder {
     }
 
     @Override
+    public long line() {
+        return lineNumber;
+    }
+
+    @Override
     public boolean streams() {
         return true;
     }

@@ -109,6 +109,14 @@ class NativeMetadataIT {
                 .allMatch(metadata::allowsJni);
     }
 
+    /** Quarkus's loader rewrites one fixed file, which crashes another executable that has it mapped. */
+    @Test
+    void snappyLoadsItself() {
+        assertThat(metadata.arguments()).doesNotContain("SnappyFeature");
+        assertThat(metadata.isInitializedAtRunTime("org.xerial.snappy.Snappy")).isTrue();
+        assertThat(metadata.includes("org/xerial/snappy/VERSION")).isTrue();
+    }
+
     @Test
     void includesEveryCharsetThatAnUploadCanName() {
         assertThat(metadata.arguments()).contains("-H:+AddAllCharsets");
