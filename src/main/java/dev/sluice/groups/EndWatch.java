@@ -26,6 +26,7 @@ import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.jboss.logging.Logger;
 
 /**
  * Asks Kafka where the members' partitions end, in one call for all of them. A member could wait in a fetch instead, but
@@ -33,6 +34,7 @@ import org.apache.kafka.common.Uuid;
  */
 @Singleton
 class EndWatch {
+    private static final Logger LOG = Logger.getLogger(EndWatch.class);
     private static final long BUSY_MILLIS = 3;
     private static final long QUIET_MILLIS = 20;
     /** For members whose clients are not waiting. */
@@ -91,7 +93,13 @@ class EndWatch {
         members.stream()
                 .filter(member -> routine || member.isAwaited())
                 .forEach(member -> member.partitions().forEach(partition -> watchers.put(partition, member)));
-        ask(watchers);
+        try {
+            ask(watchers);
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            // Thrown on, it would end the schedule, and no waiting poll would hear of new records again.
+            asked.clear();
+            LOG.warn("The ends of the groups' partitions could not be asked for", failure);
+        }
         try {
             long pause = members.stream().anyMatch(KnownEnds::isAwaited) ? QUIET_MILLIS : ROUTINE_MILLIS;
             TimeUnit.MILLISECONDS.sleep(watchers.keySet().size() / PARTITIONS_A_MILLISECOND);
