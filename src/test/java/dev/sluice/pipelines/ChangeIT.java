@@ -1,6 +1,7 @@
 package dev.sluice.pipelines;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Futures;
@@ -16,6 +17,7 @@ import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ChangeIT {
@@ -53,6 +55,26 @@ class ChangeIT {
             deployment.assertExactCounts(service, "first");
             deployment.assertExactCounts(service, "middle");
             deployment.assertEachRecordOnce(service, "pipe");
+        }
+    }
+
+    /** Its consumers see the topic go within half a second, so Streams asks for it before the next check of the topics. */
+    @Test
+    @Tag("long")
+    void aTopicThatStreamsAsksForIsCreatedAsSluicesOwnAre() {
+        try (Deployment deployment = new Deployment(Brokers.sharedAddress()).add("count", "word-count")) {
+            deployment.set("kafka-streams.metadata.max.age.ms", "500");
+            deployment.set("kafka-streams.topic.no.such.config", "1");
+            PackagedService service = deployment.launch().awaitReady();
+
+            List<String> sums = List.of(deployment.topic("count-1-sums-repartition"));
+            Futures.getUnchecked(deployment.kafka.admin().deleteTopics(sums).all());
+
+            await().atMost(Counts.PATIENCE).until(() -> service.log().contains("does not take no.such.config"));
+            deployment.write(500);
+            deployment.assertExactCounts(service, "count");
+            assertThat(service.api().metric("sluice_pipeline_thread_failures_total"))
+                    .isZero();
         }
     }
 
