@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The packaged service in a process of its own, on a free loopback port. */
 public final class PackagedService implements AutoCloseable {
@@ -23,6 +24,9 @@ public final class PackagedService implements AutoCloseable {
             .toAbsolutePath();
     /** For tests that measure nothing. */
     public static final List<String> QUICK_JVM = List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
+    /** The service gets those of the image, so that it takes the memory that it would in a pod. */
+    private static final Pattern MALLOC_SETTING = Pattern.compile("(MALLOC_\\w+)=(\\d+)");
 
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 
@@ -49,8 +53,12 @@ public final class PackagedService implements AutoCloseable {
         settings.forEach((name, value) -> command.add("-D" + name + "=" + value));
         command.addAll(List.of("-jar", runner.toString()));
         try {
-            process = new ProcessBuilder(command)
-                    .directory(directory.toFile())
+            ProcessBuilder builder = new ProcessBuilder(command);
+            MALLOC_SETTING
+                    .matcher(Files.readString(Path.of("src/main/docker/Dockerfile.jvm")))
+                    .results()
+                    .forEach(setting -> builder.environment().put(setting.group(1), setting.group(2)));
+            process = builder.directory(directory.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())
                     .start();
