@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeFeaturesOptions;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ public class ClusterWatch {
     /** By default Kafka gives a silent broker's partitions to others after 9 s, and its controller's job after 5 s. */
     public static final Duration FAILOVER_TIME = Duration.ofSeconds(30);
 
+    private static final Logger LOG = Logger.getLogger(ClusterWatch.class);
     private static final long TICK_MILLIS = 500;
     /** Counted in ticks, so that a pause of this process is not taken for an outage. */
     private static final int SILENT_TICKS_OF_AN_OUTAGE = 8;
@@ -55,7 +57,18 @@ public class ClusterWatch {
     ClusterWatch(Admin admin, ClientSettings clients) {
         this.admin = admin;
         this.subject = "the cluster at " + clients.bootstrapServers();
-        ticks.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        ticks.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        tick();
+                    } catch (RuntimeException | Error fault) {
+                        // Thrown, it would end the schedule, and an outage would never be over.
+                        LOG.error("The watch on the cluster failed, and goes on", fault);
+                    }
+                },
+                0,
+                TICK_MILLIS,
+                TimeUnit.MILLISECONDS);
     }
 
     /** Present while no broker has answered for some seconds. */
@@ -74,9 +87,17 @@ public class ClusterWatch {
         if (call.isDone()) {
             return call;
         }
-        CompletableFuture<T> outcome = call.copy();
+        // Not a copy: that of a future from Kafka refuses to be completed by anyone else.
+        CompletableFuture<T> outcome = new CompletableFuture<>();
         waiting.add(outcome);
-        var unused = outcome.whenComplete((result, failure) -> waiting.remove(outcome));
+        var unused = call.whenComplete((result, failure) -> {
+            waiting.remove(outcome);
+            if (failure == null) {
+                outcome.complete(result);
+            } else {
+                outcome.completeExceptionally(failure);
+            }
+        });
         return outcome;
     }
 
@@ -91,7 +112,7 @@ public class ClusterWatch {
 
     private void tick() {
         silentTicks.updateAndGet(ticks -> Math.min(ticks, SILENT_TICKS_OF_AN_OUTAGE) + 1);
-        outage().ifPresent(problem -> waiting.forEach(call -> call.completeExceptionally(problem)));
+        outage().ifPresent(problem -> waiting.removeIf(call -> call.completeExceptionally(problem)));
         ask(ANY_BROKER, () -> admin.describeCluster().nodes().thenApply(nodes -> brokers = nodes));
         for (Node broker : brokers) {
             ask(

@@ -1,6 +1,7 @@
 package dev.sluice.operations;
 
 import dev.sluice.problem.Problem;
+import dev.sluice.problem.ProblemEvents;
 import dev.sluice.problem.ProblemResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -18,7 +19,7 @@ class EarlyRefusals {
         if (!(context.failure() instanceof Problem problem)
                 || context.response().headWritten()) {
             context.next();
-        } else if (!context.response().closed()) {
+        } else if (!context.response().closed() && !ProblemEvents.sendIfTemporary(context, problem)) {
             ProblemResponse.send(context.response(), problem);
         }
     }
