@@ -94,7 +94,10 @@ class OtherClustersIT {
     private static void takeTheTour(Kafka kafka, Map<String, String> connection) throws IOException {
         try (PackagedService service = start(connection)) {
             new Tour(service.api(), kafka).take();
-            assertThat(service.log()).doesNotContain("ERROR");
+            // Kafka's client logs each refusal by which Sluice finds a hidden limit.
+            assertThat(service.log().lines())
+                    .filteredOn(line -> line.contains("ERROR"))
+                    .allMatch(line -> line.contains("sluice-probe-"));
         }
     }
 

@@ -100,8 +100,10 @@ class RoundTripTest extends ServiceTest {
         List<Header> headers = Stream.<Header>generate(() -> new RecordHeader(randomText(), randomBytes()))
                 .limit(random.nextInt(3))
                 .toList();
-        return new ProducerRecord<>(
-                topic, random.nextInt(2), (long) random.nextInt(1 << 30), randomBytes(), randomBytes(), headers);
+        byte[] key = randomBytes();
+        // A posted page's keys are placed anew, so the originals must lie where their keys belong.
+        Integer partition = key == null ? random.nextInt(2) : null;
+        return new ProducerRecord<>(topic, partition, (long) random.nextInt(1 << 30), key, randomBytes(), headers);
     }
 
     private byte[] randomBytes() {
