@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,6 +41,7 @@ class ConsoleIT {
         browser = new Browser();
         broker = LocalBroker.start(Brokers.clean());
         kafka = new Kafka(broker.address());
+        kafka.newTopic("shop-orders", 1, Map.of());
         Path settings = Files.writeString(Scratch.directory("console").resolve("console.properties"), """
                 sluice.auth.mode=keys
                 sluice.auth.keys.owner.secret=%s
@@ -46,6 +49,7 @@ class ConsoleIT {
                 sluice.auth.keys.owner.write=*
                 sluice.auth.keys.reader.secret=%s
                 sluice.auth.keys.reader.read=shop-*
+                sluice.auth.keys.reader.groups=(c++)*
                 sluice.pipelines.books.type=word-count
                 sluice.pipelines.books.source=%s
                 sluice.pipelines.books.target=book-counts
@@ -77,7 +81,6 @@ class ConsoleIT {
 
     @Test
     void signsInAndOffersOnlyWhatTheKeyMayDo() {
-        kafka.newTopic("shop-orders", 1, Map.of());
         signIn("guess", "");
         browser.shows("[role=alert]", "The key is not known");
 
@@ -97,6 +100,23 @@ class ConsoleIT {
 
         browser.click("Sign out");
         browser.shows("h1", "Sign in");
+    }
+
+    @Test
+    void offersToChangeOnlyTheGroupsThatTheKeyIsGranted() throws Exception {
+        var offsets = Map.of(new TopicPartition("shop-orders", 0), new OffsetAndMetadata(0));
+        for (String group : List.of("(c++) team", "other team")) {
+            kafka.admin().alterConsumerGroupOffsets(group, offsets).all().get();
+        }
+        signIn(READER, "groups");
+
+        browser.click("other team");
+        browser.sees("No members");
+        browser.shows(".page-head button", "curl");
+
+        browser.click("Groups");
+        browser.click("(c++) team");
+        browser.shows(".page-head button", "curl", "Reset offsets", "Delete group");
     }
 
     @Test

@@ -24,7 +24,7 @@ export function signOut() {
   location.reload();
 }
 
-/** Whether to offer an action on a topic. Sluice itself decides each call. */
+/** Whether to offer an action on a topic or a group. Sluice itself decides each call. */
 export function may(permission, { name, internal = false }) {
   const globs = session.get().me?.[permission] ?? [];
   if (internal) return permission === "read" && (globs.includes("*") || globs.includes(name));
@@ -33,4 +33,7 @@ export function may(permission, { name, internal = false }) {
 
 export const mayCreateTopics = () => session.get().me?.admin.length > 0;
 
-const patternOf = (glob) => new RegExp(`^${glob.replaceAll(".", "\\.").replaceAll("?", ".").replaceAll("*", ".*")}$`);
+function patternOf(glob) {
+  const escaped = glob.replace(/[.+^$|\\(){}[\]]/g, "\\$&");
+  return new RegExp(`^${escaped.replaceAll("?", ".").replaceAll("*", ".*")}$`, "s");
+}

@@ -1,4 +1,5 @@
 import { apiPath } from "../api/call.js";
+import { may } from "../api/session.js";
 import { CurlButton } from "../ui/curl-button.js";
 import { DeleteButton } from "../ui/delete-button.js";
 import { plural } from "../ui/format.js";
@@ -41,16 +42,16 @@ export function GroupPage({ name }) {
   const inUse = group?.members.length > 0;
   const toList = () => go(["groups"]);
   const about = group && html`<${State} state=${group.state} /> ${plural(group.members.length, "member")}`;
+  const changes = html`
+    ${inUse && html`<small class="muted">Stop its members to reset or delete it</small>`}
+    <${ResetButton} group=${group} disabled=${!group || inUse} onReset=${loaded.reload} />
+    <${DeleteButton} noun="group" name=${name} path=${path} disabled=${!group || inUse} onDeleted=${toList}>
+      The group's committed offsets will be deleted.
+    <//>
+  `;
 
   return html`
-    <${PageHead} title=${name} about=${about}>
-      ${inUse && html`<small class="muted">Stop its members to reset or delete it</small>`}
-      <${CurlButton} path=${path} />
-      <${ResetButton} group=${group} disabled=${!group || inUse} onReset=${loaded.reload} />
-      <${DeleteButton} noun="group" name=${name} path=${path} disabled=${!group || inUse} onDeleted=${toList}>
-        The group's committed offsets will be deleted.
-      <//>
-    <//>
+    <${PageHead} title=${name} about=${about}><${CurlButton} path=${path} />${may("groups", { name }) && changes}<//>
     <${Loaded} from=${loaded}>${() => html`<${Progress} group=${group} />`}<//>
   `;
 }
