@@ -10,6 +10,7 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
@@ -36,8 +37,10 @@ class LocalBrokerLauncher {
         }
         Path directory = config.getValue("sluice.state-dir", Path.class).resolve("broker");
         Path jars = settings.jars().orElseGet(LocalBrokerLauncher::besideTheRunner);
-        LocalBroker broker = LocalBroker.start(
-                BrokerSettings.singleNode(jars, directory, LaunchMode.current() == LaunchMode.NORMAL));
+        // A cluster survives a power cut by its copies. One node has only its disk.
+        LocalBroker broker =
+                LocalBroker.start(BrokerSettings.singleNode(jars, directory, LaunchMode.current() == LaunchMode.NORMAL)
+                        .with(Map.of("log.flush.interval.messages", "1")));
         LOG.infof("Started a local Kafka broker at %s, with its data in %s", broker.address(), directory);
 
         // A system property outlives live reloads. The profile keeps it from tests that dev mode runs in this JVM.

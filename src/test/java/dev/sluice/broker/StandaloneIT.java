@@ -19,6 +19,12 @@ class StandaloneIT {
         PackagedService first = PackagedService.start(Map.of("quarkus.profile", "standalone"));
         try (first) {
             first.api().post(INPUT, "text/plain", "kept").ok();
+            assertThat(first.api()
+                            .get("/api/topics/streams-plaintext-input")
+                            .ok()
+                            .at("/configs/flush.messages")
+                            .asText())
+                    .isEqualTo("1");
             children = first.process().children().toList();
         }
 
