@@ -14,11 +14,13 @@ import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One replica, with tight limits, that starts before its broker. */
 class MemberLifeIT {
     @Test
+    @Tag("long")
     void membersAreLimitedExpireAndOutliveAnOutage() {
         BrokerSettings settings = Brokers.clean();
         try (PackagedService service = PackagedService.launch(

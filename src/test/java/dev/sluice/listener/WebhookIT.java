@@ -30,6 +30,7 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One packaged service with a 256 MB heap, pushing every topic of a broker of its own to one webhook. */
@@ -276,6 +277,7 @@ class WebhookIT {
     }
 
     @Test
+    @Tag("long")
     void aFetchThatUnpacksToMoreThanTheHeapIsDeliveredInParts() {
         List<Long> offsets = new CopyOnWriteArrayList<>();
         byte[] value = bytes("a".repeat(900_000));

@@ -32,6 +32,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two replicas with keys and HTTPS, restarted one after the other as Kubernetes does it, while clients write. */
@@ -56,6 +57,7 @@ class RollingRestartIT {
     }
 
     @Test
+    @Tag("long")
     void losesNoAcknowledgedWriteAndCountsEachOnce() throws Exception {
         kafka.newTopic(lines, 4, Map.of());
         SelfSigned certificate = new SelfSigned("dns:localhost");
