@@ -38,6 +38,10 @@ final class OrderWriter {
 
     void write() {
         PackagedService service = replica.get();
+        if (!service.process().isAlive()) {
+            // Its successor has the same port, and gets no calls until it is ready.
+            return;
+        }
         // Nothing orders a request that was cut off and the next, nor two replicas' async records.
         String key = name + "-" + cutOffs + (isAsync() ? "-" + service.process().pid() : "");
         List<Integer> numbers =
