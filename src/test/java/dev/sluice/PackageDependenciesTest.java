@@ -1,5 +1,8 @@
 package dev.sluice;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -13,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class PackageDependenciesTest {
     private static final JavaClasses SERVICE = new ClassFileImporter().importPath("target/classes");
     private static final String[] SHARED = packages("record", "cluster", "replicas", "access", "memory", "position");
-    private static final String[] BASE = packages("problem");
+    private static final String[] BASE = packages("problem", "internals");
     private static final String[] APART = packages("broker");
 
     /** Any other package is a feature, a user's own included. */
@@ -21,6 +24,10 @@ class PackageDependenciesTest {
             .and(JavaClass.Predicates.resideOutsideOfPackages(SHARED))
             .and(JavaClass.Predicates.resideOutsideOfPackages(BASE))
             .and(JavaClass.Predicates.resideOutsideOfPackages(APART));
+
+    private static final DescribedPredicate<JavaClass> OUTSIDE_INTERNALS = JavaClass.Predicates.resideOutsideOfPackages(
+                    packages("internals", "pipelines"))
+            .and(DescribedPredicate.not(JavaClass.Predicates.simpleName("ProducerParts")));
 
     @Test
     void packagesImportOnlyDownwards() {
@@ -57,6 +64,26 @@ class PackageDependenciesTest {
     @Test
     void noPackagesFormACycle() {
         slices().matching("dev.sluice.(*)..").should().beFreeOfCycles().check(SERVICE);
+    }
+
+    @Test
+    void onlyOnePackageUsesKafkasInternals() {
+        noClasses()
+                .that(OUTSIDE_INTERNALS)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.kafka..internals..", "org.apache.kafka..internal..")
+                .check(SERVICE);
+    }
+
+    @Test
+    void onlyThatPackageReachesPrivateMembers() {
+        noClasses()
+                .that(OUTSIDE_INTERNALS)
+                .should()
+                .callMethodWhere(
+                        target(nameMatching("getDeclaredField|setAccessible|trySetAccessible|privateLookupIn")))
+                .check(SERVICE);
     }
 
     private static String[] packages(String... names) {

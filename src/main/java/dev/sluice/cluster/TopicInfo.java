@@ -1,5 +1,6 @@
 package dev.sluice.cluster;
 
+import dev.sluice.internals.TopicNames;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import java.util.List;
@@ -12,7 +13,6 @@ import org.apache.kafka.common.Cluster;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.internals.Topic;
 
 /**
  * What a read or a write needs to know of a topic.
@@ -80,7 +80,7 @@ public record TopicInfo(
 
     /** Refuses a name that Kafka would. */
     public static String checkName(String name) {
-        if (!Topic.isValid(name)) {
+        if (!TopicNames.isValid(name)) {
             throw new Problem(
                     ErrorCode.INVALID_TOPIC,
                     Problem.quote(name) + " is not a topic name: use 1 to 249 of a-z, A-Z, 0-9, '.', '_' and '-'");

@@ -1,16 +1,14 @@
 package dev.sluice.cluster;
 
 import com.google.common.primitives.Longs;
+import dev.sluice.internals.RecordSizes;
 import dev.sluice.problem.ErrorCode;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.record.internal.DefaultRecordBatch;
-import org.apache.kafka.common.record.internal.RecordBatch;
-import org.apache.kafka.common.utils.ByteUtils;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +21,6 @@ public record TopicRules(
         boolean known, boolean compacted, int maxBytes, long maxAgeMillis, long maxLeadMillis, boolean cautious) {
     /** The one limit in both directions, before Kafka 3.6. */
     private static final String TIMESTAMP_DIFFERENCE_MAX_MS = "message.timestamp.difference.max.ms";
-
-    /** A batch's header, and the most that a record's length, attributes, timestamp and offset take. */
-    private static final int OVERHEAD = DefaultRecordBatch.RECORD_BATCH_OVERHEAD + 21;
 
     private static final int CODEC_OVERHEAD = 64;
     private static final long TRANSIT_MILLIS = 30_000;
@@ -68,19 +63,7 @@ public record TopicRules(
 
     /** The most bytes of a batch that holds only this record, uncompressed, as a producer reckons them. */
     public static long sizeOf(byte @Nullable [] key, int valueLength, Header[] headers) {
-        long size = OVERHEAD + field(key) + field(valueLength) + ByteUtils.sizeOfVarint(headers.length);
-        for (Header header : headers) {
-            size += field(Utils.utf8Length(header.key())) + field(header.value());
-        }
-        return size;
-    }
-
-    private static long field(byte @Nullable [] bytes) {
-        return field(bytes == null ? 0 : bytes.length);
-    }
-
-    private static long field(int length) {
-        return (long) ByteUtils.sizeOfVarint(length) + length;
+        return RecordSizes.of(key, valueLength, headers);
     }
 
     /**
@@ -98,7 +81,7 @@ public record TopicRules(
                     ErrorCode.RECORD_TOO_LARGE,
                     "it takes " + size + " bytes, and the topic takes at most " + maxBytes + " (max.message.bytes)");
         }
-        if (timestamp == RecordBatch.NO_TIMESTAMP) {
+        if (timestamp == ConsumerRecord.NO_TIMESTAMP) {
             return null;
         }
         if (timestamp - now > maxLeadMillis) {

@@ -9,6 +9,7 @@ import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.cluster.MissingTopics;
 import dev.sluice.cluster.TopicConfigs;
 import dev.sluice.cluster.TopicDirectory;
+import dev.sluice.internals.RecordHeaderFactory;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import io.smallrye.reactive.messaging.MutinyEmitter;
@@ -16,7 +17,6 @@ import jakarta.inject.Singleton;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -55,13 +55,13 @@ class DeadLetters {
                 emit(
                         record.key(),
                         record.value(),
-                        explained(new RecordHeaders(record.headers().toArray()), record, reason));
+                        explained(RecordHeaderFactory.headers(record.headers().toArray()), record, reason));
             } catch (Problem refusal) {
                 if (refusal.code() != ErrorCode.RECORD_TOO_LARGE && refusal.code() != ErrorCode.INVALID_RECORD) {
                     throw refusal;
                 }
                 // Waiting would not help, and the original is still in its topic.
-                Headers pointer = explained(new RecordHeaders(), record, reason);
+                Headers pointer = explained(RecordHeaderFactory.headers(), record, reason);
                 add(pointer, "omitted", refusal.code().code());
                 emit(origin.getBytes(UTF_8), new byte[0], pointer);
             }

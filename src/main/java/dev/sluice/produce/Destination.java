@@ -7,8 +7,8 @@ import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.intercept.InterceptorChain;
 import dev.sluice.produce.partition.Placement;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.record.internal.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +61,7 @@ record Destination(
         long size = sizeOf(record);
         Long timestamp = record.timestamp();
         TopicRules.Refusal refusal = timestamp == null
-                ? rules.refusal(record.key() != null, size, RecordBatch.NO_TIMESTAMP, 0)
+                ? rules.refusal(record.key() != null, size, ConsumerRecord.NO_TIMESTAMP, 0)
                 : rules.refusal(record.key() != null, size, timestamp, System.currentTimeMillis());
         if (refusal != null) {
             throw new Problem(

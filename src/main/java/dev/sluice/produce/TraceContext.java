@@ -2,13 +2,13 @@ package dev.sluice.produce;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.sluice.internals.RecordHeaderFactory;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeader;
 
 /** A request's W3C trace context, which its records carry on as headers. */
 record TraceContext(List<Header> headers) {
@@ -25,10 +25,10 @@ record TraceContext(List<Header> headers) {
         if (parent == null || !VALID_PARENT.matcher(parent).matches()) {
             return NONE;
         }
-        List<Header> headers = new ArrayList<>(List.of(new RecordHeader(PARENT, parent.getBytes(US_ASCII))));
+        List<Header> headers = new ArrayList<>(List.of(RecordHeaderFactory.header(PARENT, parent.getBytes(US_ASCII))));
         String state = String.join(",", request.headers().getAll(STATE));
         if (!state.isEmpty() && state.length() <= LONGEST_STATE) {
-            headers.add(new RecordHeader(STATE, state.getBytes(US_ASCII)));
+            headers.add(RecordHeaderFactory.header(STATE, state.getBytes(US_ASCII)));
         }
         return new TraceContext(headers);
     }

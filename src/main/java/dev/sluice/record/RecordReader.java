@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Longs;
+import dev.sluice.internals.RecordHeaderFactory;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,7 +157,7 @@ public record RecordReader(String topic, Formats formats, Dialect dialect, int m
         if (name == null) {
             throw invalid("A header has no key");
         }
-        return new RecordHeader(new String(name, UTF_8), bytes("header value", value, format));
+        return RecordHeaderFactory.header(new String(name, UTF_8), bytes("header value", value, format));
     }
 
     private static byte @Nullable [] bytes(String part, @Nullable Spelling spelling, Format format) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Preconditions;
 import com.google.common.collect.Iterables;
+import dev.sluice.internals.RecordHeaderFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,6 @@ import java.util.TreeMap;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.internals.RecordHeader;
 
 /** Adds a header for each property {@code header.<name>}, after the record's own. */
 public final class AddHeadersInterceptor implements ProducerInterceptor<byte[], byte[]> {
@@ -23,7 +23,7 @@ public final class AddHeadersInterceptor implements ProducerInterceptor<byte[], 
     public void configure(Map<String, ?> properties) {
         new TreeMap<>(properties).forEach((name, value) -> {
             if (name.startsWith(PREFIX)) {
-                added.add(new RecordHeader(
+                added.add(RecordHeaderFactory.header(
                         name.substring(PREFIX.length()), value.toString().getBytes(UTF_8)));
             }
         });

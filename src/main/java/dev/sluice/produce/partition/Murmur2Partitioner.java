@@ -1,11 +1,11 @@
 package dev.sluice.produce.partition;
 
-import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
+import dev.sluice.internals.DefaultPartitioning;
 
 /** Places keys as Kafka's Java client does. */
 public final class Murmur2Partitioner extends KeyPartitioner {
     @Override
     int partitionOf(Object key, byte[] keyBytes, int partitions) {
-        return BuiltInPartitioner.partitionForKey(keyBytes, partitions);
+        return DefaultPartitioning.partitionOf(keyBytes, partitions);
     }
 }

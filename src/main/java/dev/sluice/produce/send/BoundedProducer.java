@@ -1,6 +1,6 @@
 package dev.sluice.produce.send;
 
-import dev.sluice.cluster.ProducerParts;
+import dev.sluice.internals.ProducerTopics;
 import dev.sluice.memory.Budget;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
@@ -47,14 +47,11 @@ final class BoundedProducer {
         return batches;
     }
 
-    /**
-     * Ends the producer's periodic lookups of a topic. They ask the broker to create what is missing, which on most
-     * clusters brings a deleted topic back. The client has no setting against that, and no call that drops a topic.
-     */
+    /** Keeps the producer from bringing the topic back once it is deleted. */
     void forget(String topic) {
         Producer<byte[], byte[]> open = producer;
         if (open != null) {
-            ProducerParts.of(open).metadata().retainTopic(topic, false, Long.MAX_VALUE);
+            ProducerTopics.forget(open, topic);
         }
     }
 }
