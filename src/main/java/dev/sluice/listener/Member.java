@@ -178,12 +178,15 @@ final class Member implements KafkaCommitHandler, PositionGuard.Owner {
     @Override
     public void rewound(TopicPartition partition, Position position) {
         // What was polled from a log that is now truncated is still delivered; what came from a deleted topic is not.
-        if (!position.belongsTo(topicIds.getOrDefault(partition, Uuid.ZERO_UUID))) {
-            leases.computeIfPresent(partition, (same, old) -> {
-                old.end();
-                return new Lease(this);
-            });
-        }
+        boolean sameTopic = position.belongsTo(topicIds.getOrDefault(partition, Uuid.ZERO_UUID));
+        leases.computeIfPresent(partition, (same, old) -> {
+            if (sameTopic && !old.isSettled()) {
+                return old;
+            }
+            // A settled lease goes too: its offset would be committed while the new records are on their way.
+            old.end();
+            return new Lease(this);
+        });
     }
 
     @Override
