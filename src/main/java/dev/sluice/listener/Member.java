@@ -27,6 +27,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
@@ -48,6 +49,7 @@ final class Member implements KafkaCommitHandler, PositionGuard.Owner {
     private final ReentrantLock attempt = new ReentrantLock(true);
     private final AtomicBoolean committing = new AtomicBoolean();
     private final Trouble trouble;
+    private final Resubscriber resubscriber;
 
     private final Supplier<PositionGuard> guard;
     private final AtomicLong missed = new AtomicLong();
@@ -55,6 +57,7 @@ final class Member implements KafkaCommitHandler, PositionGuard.Owner {
     private final Map<TopicPartition, Uuid> topicIds = new HashMap<>();
 
     private volatile boolean paused;
+    private boolean stuck;
 
     Member(KafkaConsumer<?, ?> consumer, Duration longestAttempt, Positions positions) {
         String group = String.valueOf(consumer.configuration().get(ConsumerConfig.GROUP_ID_CONFIG));
@@ -63,6 +66,7 @@ final class Member implements KafkaCommitHandler, PositionGuard.Owner {
         this.consumer = consumer;
         this.longestAttempt = longestAttempt;
         this.trouble = new Trouble(nameOf(consumer), longestAttempt);
+        this.resubscriber = new Resubscriber(consumer);
     }
 
     private static String nameOf(KafkaConsumer<?, ?> consumer) {
@@ -89,6 +93,12 @@ final class Member implements KafkaCommitHandler, PositionGuard.Owner {
         return trouble;
     }
 
+    /** Any thread. */
+    void metadataUpdated(ClusterResource cluster) {
+        guard().onUpdate(cluster);
+        resubscriber.metadataUpdated();
+    }
+
     /** No partition is given up until {@link #endAttempt}. */
     void beginAttempt() {
         attempt.lock();
@@ -108,6 +118,10 @@ final class Member implements KafkaCommitHandler, PositionGuard.Owner {
         consumer.runOnPollingThread(client -> {
                     // Interceptors do not see empty polls.
                     guard().check(ConsumerRecords.empty());
+                    if (stuck) {
+                        stuck = false;
+                        resubscriber.resubscribe();
+                    }
                     resumeIfSettled(client);
                     Map<TopicPartition, Lease> held = Map.copyOf(leases);
                     Map<TopicPartition, OffsetAndMetadata> offsets = progress(held);
@@ -192,6 +206,12 @@ final class Member implements KafkaCommitHandler, PositionGuard.Owner {
     @Override
     public void missed(TopicPartition partition, long offsets) {
         missed.addAndGet(offsets);
+    }
+
+    /** This may be within a poll, so the repair waits for the next commit. */
+    @Override
+    public void stuck(Set<TopicPartition> partitions) {
+        stuck = true;
     }
 
     /** Fetches no more until all that was polled is settled. */

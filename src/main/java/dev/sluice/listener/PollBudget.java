@@ -141,7 +141,7 @@ final class PollBudget {
 
         @Override
         public void onUpdate(ClusterResource cluster) {
-            requireNonNull(budget).member().guard().onUpdate(cluster);
+            requireNonNull(budget).member().metadataUpdated(cluster);
         }
 
         @Override

@@ -51,12 +51,21 @@ public final class PositionGuard implements ClusterResourceListener {
 
         /** So many offsets were deleted before they were read. */
         void missed(TopicPartition partition, long offsets);
+
+        /**
+         * The consumer will never fetch these partitions again. Unless the owner can repair it, {@link #check} fails with
+         * a retriable exception, and the consumer must be replaced.
+         */
+        default void stuck(Set<TopicPartition> partitions) {
+            throw new StuckConsumerException(partitions);
+        }
     }
 
     private final Positions positions;
     private final Consumer<?, ?> consumer;
     private final Owner owner;
     private final Gaps gaps;
+    private final Stalls stalls;
     /** Where each partition's next poll should begin. */
     private final Map<TopicPartition, Position> expected = new HashMap<>();
 
@@ -77,6 +86,7 @@ public final class PositionGuard implements ClusterResourceListener {
         this.consumer = consumer;
         this.owner = owner;
         this.gaps = new Gaps(positions);
+        this.stalls = new Stalls(positions, consumer);
     }
 
     /** Moves the consumer to the position. Without one, it starts wherever it would. */
@@ -155,6 +165,7 @@ public final class PositionGuard implements ClusterResourceListener {
         });
         if (review) {
             noteIdleMoves(polled.nextOffsets().keySet());
+            reportStuck(stalls.find(expected));
         }
         gaps.explain(owner, asked);
         return withheld.isEmpty() ? polled : without(polled, withheld);
@@ -190,6 +201,19 @@ public final class PositionGuard implements ClusterResourceListener {
         }
     }
 
+    private void reportStuck(Set<TopicPartition> partitions) {
+        if (partitions.isEmpty()) {
+            return;
+        }
+        // The position's own epoch may be the cause, and must not reach the next consumer through a commit.
+        for (TopicPartition partition : partitions) {
+            expected.computeIfPresent(
+                    partition,
+                    (same, position) -> new Position(position.topicId(), position.offset(), Optional.empty()));
+        }
+        owner.stuck(partitions);
+    }
+
     private void resumedAt(TopicPartition partition, long offset) {
         long wanted = next(partition).map(Position::offset).orElse(UNKNOWN);
         if (offset == wanted) {
@@ -217,6 +241,9 @@ public final class PositionGuard implements ClusterResourceListener {
                 idsInDoubt.set(true);
                 if (polled.nextOffsets().containsKey(partition)) {
                     withheld.add(partition);
+                    if (position.leaderEpoch().isPresent()) {
+                        withoutEpoch.add(partition);
+                    }
                     seek(partition, position.offset() == UNKNOWN ? startOf(partition, polled) : position);
                 }
             } else if (position.belongsTo(id)) {

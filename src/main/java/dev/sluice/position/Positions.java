@@ -13,9 +13,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.jboss.logging.Logger;
@@ -56,6 +58,15 @@ public class Positions {
                 meters.counter("sluice.consumer.missed", "consumer", kind).increment((double) offsets);
                 owner.missed(partition, offsets);
             }
+
+            @Override
+            public void stuck(Set<TopicPartition> partitions) {
+                LOG.warnf(
+                        "A consumer of %s has lost track of the leaders of %s, and starts afresh",
+                        KafkaProblems.group(group), partitions);
+                meters.counter("sluice.consumer.stalls", "consumer", kind).increment();
+                owner.stuck(partitions);
+            }
         });
     }
 
@@ -73,6 +84,20 @@ public class Positions {
     CompletableFuture<Optional<Uuid>> recentId(String topic) {
         return topics.find(topic)
                 .handle((found, failure) -> Optional.ofNullable(found).map(TopicInfo::id));
+    }
+
+    /** Up to the first open transaction. Each is answered by itself, so one broker's outage hides no other's. */
+    Map<TopicPartition, CompletableFuture<Long>> logEnds(Set<TopicPartition> partitions) {
+        if (partitions.isEmpty()) {
+            return Map.of();
+        }
+        ListOffsetsResult ends = admin.listOffsets(
+                Maps.toMap(partitions, partition -> OffsetSpec.latest()),
+                new ListOffsetsOptions(IsolationLevel.READ_COMMITTED));
+        return Maps.toMap(
+                partitions,
+                partition -> KafkaProblems.later(ends.partitionResult(partition), SUBJECT)
+                        .thenApply(ListOffsetsResult.ListOffsetsResultInfo::offset));
     }
 
     CompletableFuture<Map<TopicPartition, Long>> logStarts(Set<TopicPartition> partitions) {

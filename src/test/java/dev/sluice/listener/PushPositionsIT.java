@@ -10,10 +10,14 @@ import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens to the listener's topics while it is stopped. */
 class PushPositionsIT {
@@ -61,6 +65,32 @@ class PushPositionsIT {
                 assertThat(second.api().metric("sluice_consumer_missed_total{consumer=\"listener\""))
                         .isEqualTo(112);
                 assertThat(second.log()).contains("12 offsets of partition " + trimmed + "-0 were deleted");
+            }
+        }
+    }
+
+    /** The epoch leaves the consumer as a broker's race does when a topic is created again: without a leader, for good. */
+    @Tag("long")
+    @ParameterizedTest
+    @ValueSource(strings = {"topics", "pattern"})
+    void aConsumerThatHoldsADeletedTopicsEpochIsRepaired(String subscription) {
+        String app = Kafka.uniqueName("app");
+        String group = app + "-listener";
+        try (Kafka kafka = new Kafka(Brokers.sharedAddress());
+                Endpoint endpoint = new Endpoint().up()) {
+            String topic = kafka.newTopic(2);
+            Pushes.writeNumbers(kafka, topic, 2, 0, 10);
+            Futures.getUnchecked(kafka.admin()
+                    .alterConsumerGroupOffsets(
+                            group, Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(0, Optional.of(7), "")))
+                    .all());
+
+            try (PackagedService service =
+                    PackagedService.start(Pushes.settings(kafka, app, subscription, topic, "target", endpoint.url()))) {
+                patiently().until(() -> Pushes.committed(kafka, group, topic) == 10);
+                Pushes.assertNumbers(endpoint.records(topic), 2, 10);
+                assertThat(service.api().metric("sluice_consumer_stalls_total{consumer=\"listener\""))
+                        .isEqualTo(1);
             }
         }
     }
