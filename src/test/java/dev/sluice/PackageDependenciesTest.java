@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 
 class PackageDependenciesTest {
     private static final JavaClasses SERVICE = new ClassFileImporter().importPath("target/classes");
-    private static final String[] SHARED = packages("record", "cluster", "replicas", "access", "memory", "position");
+    private static final String[] SHARED =
+            packages("record", "cluster", "replicas", "access", "memory", "position", "definitions");
     private static final String[] BASE = packages("problem", "internals");
     private static final String[] APART = packages("broker");
 
@@ -25,9 +26,8 @@ class PackageDependenciesTest {
             .and(JavaClass.Predicates.resideOutsideOfPackages(BASE))
             .and(JavaClass.Predicates.resideOutsideOfPackages(APART));
 
-    private static final DescribedPredicate<JavaClass> OUTSIDE_INTERNALS = JavaClass.Predicates.resideOutsideOfPackages(
-                    packages("internals", "pipelines"))
-            .and(DescribedPredicate.not(JavaClass.Predicates.simpleName("ProducerParts")));
+    private static final DescribedPredicate<JavaClass> OUTSIDE_INTERNALS =
+            JavaClass.Predicates.resideOutsideOfPackages(packages("internals"));
 
     @Test
     void packagesImportOnlyDownwards() {

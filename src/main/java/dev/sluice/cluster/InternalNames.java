@@ -1,14 +1,27 @@
 package dev.sluice.cluster;
 
 import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 
 /** Names the topics and groups that Sluice keeps for itself, and tells them from the users' own. */
 @Singleton
 public class InternalNames {
     private final String applicationId;
+    private final List<Predicate<String>> reservedGroups = new CopyOnWriteArrayList<>();
 
-    InternalNames(DeploymentConfig deployment) {
+    public InternalNames(DeploymentConfig deployment) {
         this.applicationId = deployment.applicationId();
+    }
+
+    public String applicationId() {
+        return applicationId;
+    }
+
+    /** Makes more groups internal, such as those of the pipelines, whose names alone do not tell. */
+    public void reserveGroups(Predicate<String> groups) {
+        reservedGroups.add(groups);
     }
 
     /** The name of a topic, group or transactional id that serves Sluice itself. */
@@ -34,7 +47,10 @@ public class InternalNames {
 
     /** True for the replicas of other deployments on the cluster too, since their group shows their addresses. */
     public boolean isInternalGroup(String group) {
-        return group.equals(applicationId) || group.startsWith(of("")) || group.endsWith("-internal-replicas");
+        return group.equals(applicationId)
+                || group.startsWith(of(""))
+                || group.endsWith("-internal-replicas")
+                || reservedGroups.stream().anyMatch(reserved -> reserved.test(group));
     }
 
     private boolean isStreamsTopic(String topic) {

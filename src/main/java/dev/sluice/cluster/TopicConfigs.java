@@ -20,6 +20,15 @@ public final class TopicConfigs {
 
     private TopicConfigs() {}
 
+    /** For a log of which only each key's latest record matters. */
+    public static Map<String, String> compacted(int segmentBytes) {
+        return Map.of(
+                TopicConfig.CLEANUP_POLICY_CONFIG,
+                TopicConfig.CLEANUP_POLICY_COMPACT,
+                TopicConfig.SEGMENT_BYTES_CONFIG,
+                String.valueOf(segmentBytes));
+    }
+
     /** With one config more. */
     public static Map<String, String> keptForEver(String name, int value) {
         return ImmutableMap.<String, String>builder()

@@ -2,20 +2,17 @@ package dev.sluice.pipelines;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.cluster.DeploymentConfig;
+import com.google.common.collect.Maps;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.pipelines.definition.Generation;
 import dev.sluice.pipelines.definition.Pipeline;
-import dev.sluice.pipelines.definition.RecordedWordRules;
-import dev.sluice.pipelines.runtime.Status;
-import dev.sluice.pipelines.runtime.StreamsRunner;
-import dev.sluice.pipelines.store.Answer;
+import dev.sluice.pipelines.runtime.PipelineSupervisor;
 import dev.sluice.pipelines.store.CountKeys;
+import dev.sluice.pipelines.store.CountQuery;
+import dev.sluice.pipelines.store.CountResult;
 import dev.sluice.pipelines.store.CountStore;
 import dev.sluice.pipelines.store.LocalCounts;
-import dev.sluice.pipelines.store.Question;
-import dev.sluice.pipelines.store.Span;
-import dev.sluice.pipelines.words.WordRules;
-import dev.sluice.problem.ErrorCode;
-import dev.sluice.problem.Problem;
+import dev.sluice.pipelines.store.WindowRange;
 import dev.sluice.replicas.ReplicaCall;
 import dev.sluice.replicas.ReplicaClient;
 import dev.sluice.replicas.Replicas;
@@ -27,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,107 +32,95 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.state.HostInfo;
 
-/** Puts a question to every partition that it concerns, on whichever replica. The answer is complete, or a 503. */
+/** Puts a query to every partition that it concerns, on whichever replica. The result is complete, or a 503. */
 @Singleton
-class CountQueries {
-    private final LocalCounts local;
-    private final RecordedWordRules wordRules;
-    private final StreamsRunner runner;
-    private final Replicas replicas;
-    private final ReplicaClient client;
-    private final String applicationId;
+record CountQueries(
+        LocalCounts local,
+        BuiltInPipelines pipelines,
+        PipelineSupervisor supervisor,
+        Replicas replicas,
+        ReplicaClient client) {
 
-    /** The part of a question that one replica is asked. */
-    @RegisterForReflection(targets = {Share.class, Question.class, Span.class})
-    public record Share(int generation, Question question, List<Integer> partitions) {
+    /**
+     * The part of a query that one replica is asked.
+     *
+     * @param partitions each with the offset of the sums that its counts must have reached
+     */
+    @RegisterForReflection(targets = {Share.class, CountQuery.class, WindowRange.class})
+    public record Share(int generation, CountQuery query, Map<Integer, Long> partitions) {
         /** Jackson leaves null what is missing. */
         boolean fits(Pipeline pipeline) {
-            return question != null
-                    && question.text() != null
-                    && question.top() >= 0
-                    && question.top() <= CountStore.MAX_TOP
+            return query != null
+                    && query.text() != null
+                    && query.top() >= 0
+                    && query.top() <= CountStore.MAX_TOP
                     && partitions != null
                     && partitions.size() <= pipeline.partitions()
-                    && !partitions.contains(null);
+                    && !partitions.containsValue(null);
         }
     }
 
-    CountQueries(
-            LocalCounts local,
-            StreamsRunner runner,
-            Replicas replicas,
-            ReplicaClient client,
-            RecordedWordRules wordRules,
-            DeploymentConfig deployment) {
-        this.wordRules = wordRules;
-        this.local = local;
-        this.runner = runner;
-        this.replicas = replicas;
-        this.client = client;
-        this.applicationId = deployment.applicationId();
-    }
-
-    /** Those by which the pipeline counts, and so by which it must be asked. */
-    WordRules rulesOf(Pipeline pipeline) {
-        return wordRules.of(pipeline).orElseThrow(() -> unavailable(pipeline));
-    }
-
-    /** Blocks. */
-    Answer ask(Pipeline pipeline, Question question, RoutingContext request) {
-        Map<Boolean, List<Integer>> isHere = partitionsOf(pipeline, question)
-                .collect(Collectors.partitioningBy(partition -> local.has(pipeline.name(), partition)));
-        List<CompletableFuture<Answer>> calls = new ArrayList<>();
+    /**
+     * Blocks.
+     *
+     * @param reached the offsets of the sums that the counts must have reached, by partition
+     */
+    CountResult ask(Pipeline pipeline, CountQuery query, Map<Integer, Long> reached, RoutingContext request) {
+        Generation generation = pipeline.generation();
+        Function<List<Integer>, Share> shareOf = partitions -> new Share(
+                generation.number(), query, Maps.toMap(partitions, partition -> reached.getOrDefault(partition, 0L)));
+        Map<Boolean, List<Integer>> isHere = partitionsOf(pipeline, query)
+                .collect(Collectors.partitioningBy(
+                        partition -> local.offset(generation, partition).isPresent()));
+        List<CompletableFuture<CountResult>> calls = new ArrayList<>();
         isHere.getOrDefault(false, List.of()).stream()
-                .collect(Collectors.groupingBy(partition -> ownerOf(pipeline, partition)))
-                .forEach((owner, partitions) -> calls.add(
-                        call(owner, pipeline, new Share(pipeline.generation(), question, partitions), request)));
-        List<Answer> parts = new ArrayList<>();
-        parts.add(
-                askLocally(pipeline, new Share(pipeline.generation(), question, isHere.getOrDefault(true, List.of()))));
-        calls.forEach(call -> parts.add(call.join()));
-        return Answer.merge(parts, question);
+                .collect(Collectors.groupingBy(partition -> ownerOf(generation, partition)))
+                .forEach((owner, partitions) -> calls.add(call(owner, pipeline, shareOf.apply(partitions), request)));
+        List<CountResult> parts = new ArrayList<>();
+        parts.add(askLocally(pipeline, shareOf.apply(isHere.getOrDefault(true, List.of()))));
+        calls.forEach(call -> parts.add(KafkaProblems.await(call)));
+        return CountResult.merge(parts, query);
     }
 
-    Answer askLocally(Pipeline pipeline, Share share) {
-        return Answer.merge(
-                share.partitions().stream()
-                        .map(partition -> local.answer(pipeline.name(), partition, share.question())
-                                .filter(answer -> share.generation() == pipeline.generation())
-                                .orElseThrow(() -> unavailable(pipeline)))
+    CountResult askLocally(Pipeline pipeline, Share share) {
+        Generation generation = pipeline.generation();
+        share.partitions().forEach((partition, offset) -> {
+            if (share.generation() != generation.number()
+                    || local.offset(generation, partition).orElse(-1L) < offset) {
+                throw pipelines.unavailable(pipeline.name());
+            }
+        });
+        return CountResult.merge(
+                share.partitions().keySet().stream()
+                        .map(partition -> local.answer(generation, partition, share.query())
+                                .orElseThrow(() -> pipelines.unavailable(pipeline.name())))
                         .toList(),
-                share.question());
+                share.query());
     }
 
-    private static Stream<Integer> partitionsOf(Pipeline pipeline, Question question) {
-        if (question.asksForOneWord()) {
-            byte[] word = question.text().getBytes(UTF_8);
+    private static Stream<Integer> partitionsOf(Pipeline pipeline, CountQuery query) {
+        if (query.asksForOneWord()) {
+            byte[] word = query.text().getBytes(UTF_8);
             return Stream.of(CountKeys.partitionOf(word, 0, word.length, pipeline.partitions()));
         }
         return IntStream.range(0, pipeline.partitions()).boxed();
     }
 
-    private HostInfo ownerOf(Pipeline pipeline, int partition) {
-        TopicPartition sums = new TopicPartition(pipeline.shuffleTopic(applicationId), partition);
-        return runner.replicas().stream()
+    private HostInfo ownerOf(Generation generation, int partition) {
+        TopicPartition sums = new TopicPartition(generation.sumsTopic(), partition);
+        return supervisor.applicationOf(generation.pipeline()).stream()
+                .flatMap(application -> application.replicas().stream())
                 .filter(replica -> replica.topicPartitions().contains(sums))
                 .map(StreamsMetadata::hostInfo)
                 .filter(owner -> !replicas.isSelf(owner))
                 .findAny()
-                .orElseThrow(() -> unavailable(pipeline));
+                .orElseThrow(() -> pipelines.unavailable(generation.pipeline()));
     }
 
-    private CompletableFuture<Answer> call(HostInfo owner, Pipeline pipeline, Share share, RoutingContext request) {
+    private CompletableFuture<CountResult> call(
+            HostInfo owner, Pipeline pipeline, Share share, RoutingContext request) {
         ReplicaCall call =
                 ReplicaCall.post(request, "/api/pipelines/" + pipeline.name() + "/counts", Json.encodeToBuffer(share));
-        return client.call(owner, call).thenApply(reply -> Json.decodeValue(reply.bodyOrThrow(), Answer.class));
-    }
-
-    private Problem unavailable(Pipeline pipeline) {
-        Status status = runner.status();
-        Status.State state = status.state() == Status.State.RUNNING ? Status.State.REBALANCING : status.state();
-        return new Problem(
-                ErrorCode.PIPELINE_UNAVAILABLE,
-                "The " + pipeline + " cannot give a complete answer: its state is " + state
-                        + (status.reason() == null ? "" : ". " + status.reason()));
+        return client.call(owner, call).thenApply(reply -> Json.decodeValue(reply.bodyOrThrow(), CountResult.class));
     }
 }

@@ -4,15 +4,16 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.Strings;
 import dev.sluice.access.Access;
 import dev.sluice.pipelines.definition.Pipeline;
-import dev.sluice.pipelines.definition.Pipelines;
-import dev.sluice.pipelines.store.Answer;
 import dev.sluice.pipelines.store.Count;
+import dev.sluice.pipelines.store.CountQuery;
+import dev.sluice.pipelines.store.CountResult;
 import dev.sluice.pipelines.store.CountStore;
-import dev.sluice.pipelines.store.Question;
-import dev.sluice.pipelines.store.Span;
+import dev.sluice.pipelines.store.WindowRange;
 import dev.sluice.pipelines.words.WordRules;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
+import dev.sluice.record.PageLimits;
+import io.smallrye.common.annotation.Blocking;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
@@ -20,8 +21,12 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -40,32 +45,40 @@ public class CountsResource {
             "Only the windows that end after this time: an ISO 8601 instant, epoch milliseconds, or a duration before now such as -15m";
     private static final String TO = "Only the windows that start before this time";
 
-    private final Pipelines pipelines;
+    private static final String WAIT =
+            "Wait up to so many milliseconds, until everything written before the call is counted";
+
+    private final BuiltInPipelines pipelines;
+    private final CatchUp catchUp;
     private final CountQueries queries;
     private final Access access;
 
-    CountsResource(Pipelines pipelines, CountQueries queries, Access access) {
+    CountsResource(BuiltInPipelines pipelines, CountQueries queries, CatchUp catchUp, Access access) {
+        this.catchUp = catchUp;
         this.pipelines = pipelines;
         this.queries = queries;
         this.access = access;
     }
 
-    /** With windows, {@code from} and {@code to} give the time that the count covers. */
+    /** With windows, {@code from} and {@code to} give the time that the count covers. {@code current} answers a wait. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record WordCount(
             String word,
             long count,
             @Nullable Instant from,
-            @Nullable Instant to) {}
+            @Nullable Instant to,
+            @Nullable Boolean current) {}
 
-    /** With windows, {@code from} and {@code to} give the time that the counts cover. */
+    /** With windows, {@code from} and {@code to} give the time that the counts cover. {@code current} answers a wait. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record TopCounts(
             List<Count> counts,
             @Nullable Instant from,
-            @Nullable Instant to) {}
+            @Nullable Instant to,
+            @Nullable Boolean current) {}
 
     @GET
+    @Blocking
     @Path("{word}")
     @Operation(summary = "How often a word was seen")
     @APIResponse(
@@ -74,28 +87,38 @@ public class CountsResource {
                     @Content(
                             schema = @Schema(implementation = WordCount.class),
                             example = "{\"word\": \"the\", \"count\": 42}"))
-    public WordCount count(
+    public CompletionStage<WordCount> count(
             @RestPath @Parameter(example = "word-count") String name,
             @RestPath @Parameter(example = "the") String word,
             @RestQuery @Parameter(description = FROM) @Nullable String from,
             @RestQuery @Parameter(description = TO) @Nullable String to,
+            @RestQuery @Parameter(description = WAIT) @Nullable String wait,
             RoutingContext request) {
-        Parameters.allowOnly(request.request(), List.of("from", "to"));
-        Pipeline pipeline = counter(name, request);
-        Span span = Spans.parse(pipeline, from, to);
-        WordRules rules = queries.rulesOf(pipeline);
+        Parameters.allowOnly(request.request(), List.of("from", "to", "wait"));
+        Pipeline first = counter(name, request);
+        WindowRange range = WindowRanges.parse(first, from, to);
+        wordsOf(word, first);
+        return answer(first, wait, request, (pipeline, reached, current) -> {
+            List<String> words = wordsOf(word, pipeline);
+            CountResult result =
+                    queries.ask(pipeline, new CountQuery(String.join("", words), 0, range), reached, request);
+            Count count = result.counts().get(0);
+            if (words.size() > 1 && count.count() == 0) {
+                throw notOneWord(pipeline, word, words);
+            }
+            return new WordCount(
+                    count.word(), count.count(), WindowRanges.start(range, result), WindowRanges.end(range), current);
+        });
+    }
+
+    /** A dictionary may split a word that stands alone, which it keeps whole in a sentence. */
+    private static List<String> wordsOf(String word, Pipeline pipeline) {
+        WordRules rules = pipeline.wordRules();
         List<String> words = rules.wordsOf(word);
-        String joined = String.join("", words);
-        // A dictionary may split a word that stands alone, which it keeps whole in a sentence.
-        if (words.isEmpty() || (words.size() > 1 && !joined.equals(rules.fold(word)))) {
+        if (words.isEmpty() || (words.size() > 1 && !String.join("", words).equals(rules.fold(word)))) {
             throw notOneWord(pipeline, word, words);
         }
-        Answer answer = queries.ask(pipeline, new Question(joined, 0, span), request);
-        Count count = answer.counts().get(0);
-        if (words.size() > 1 && count.count() == 0) {
-            throw notOneWord(pipeline, word, words);
-        }
-        return new WordCount(count.word(), count.count(), Spans.start(span, answer), Spans.end(span));
+        return words;
     }
 
     private static Problem notOneWord(Pipeline pipeline, String text, List<String> words) {
@@ -106,6 +129,7 @@ public class CountsResource {
     }
 
     @GET
+    @Blocking
     @Operation(summary = "The most frequent words, highest first")
     @APIResponse(
             responseCode = "200",
@@ -113,27 +137,41 @@ public class CountsResource {
                     @Content(
                             schema = @Schema(implementation = TopCounts.class),
                             example = "{\"counts\": [{\"word\": \"the\", \"count\": 42}]}"))
-    public TopCounts top(
+    public CompletionStage<TopCounts> top(
             @RestPath @Parameter(example = "word-count") String name,
             @RestQuery @Parameter(description = "From 1 to 1000", example = "10") @Nullable String top,
             @RestQuery @Parameter(description = "Only the words that start so") @Nullable String prefix,
             @RestQuery @Parameter(description = FROM) @Nullable String from,
             @RestQuery @Parameter(description = TO) @Nullable String to,
+            @RestQuery @Parameter(description = WAIT) @Nullable String wait,
             RoutingContext request) {
-        Parameters.allowOnly(request.request(), List.of("top", "prefix", "from", "to"));
-        Pipeline pipeline = counter(name, request);
-        Span span = Spans.parse(pipeline, from, to);
+        Parameters.allowOnly(request.request(), List.of("top", "prefix", "from", "to", "wait"));
+        Pipeline first = counter(name, request);
+        WindowRange range = WindowRanges.parse(first, from, to);
         int most = Parameters.integer("top", top, 10, 1, CountStore.MAX_TOP);
-        Question question = new Question(queries.rulesOf(pipeline).fold(Strings.nullToEmpty(prefix)), most, span);
-        Answer answer = queries.ask(pipeline, question, request);
-        return new TopCounts(answer.counts(), Spans.start(span, answer), Spans.end(span));
+        return answer(first, wait, request, (pipeline, reached, current) -> {
+            CountQuery query = new CountQuery(pipeline.wordRules().fold(Strings.nullToEmpty(prefix)), most, range);
+            CountResult result = queries.ask(pipeline, query, reached, request);
+            return new TopCounts(result.counts(), WindowRanges.start(range, result), WindowRanges.end(range), current);
+        });
+    }
+
+    private <T> CompletionStage<T> answer(
+            Pipeline pipeline, @Nullable String wait, RoutingContext request, CatchUp.Query<T> query) {
+        return wait == null
+                ? CompletableFuture.completedFuture(query.ask(pipeline, Map.of(), null))
+                : catchUp.await(
+                        () -> counter(pipeline.name(), request),
+                        Duration.ofMillis(PageLimits.waitMillis(wait)),
+                        () -> request.response().closed(),
+                        query);
     }
 
     /** What one replica asks of another, with the caller's credentials. */
     @POST
     @Consumes(MediaType.APPLICATION_JSON)
     @Operation(hidden = true)
-    public Answer forReplica(@RestPath String name, CountQueries.@Nullable Share share, RoutingContext request) {
+    public CountResult forReplica(@RestPath String name, CountQueries.@Nullable Share share, RoutingContext request) {
         Pipeline pipeline = counter(name, request);
         if (share == null || !share.fits(pipeline)) {
             throw Problem.invalidRequest("This call serves other replicas; counts are read with GET");
@@ -142,8 +180,7 @@ public class CountsResource {
     }
 
     private Pipeline counter(String name, RoutingContext request) {
-        Pipeline pipeline = pipelines.require(name);
-        pipeline.requireReadableBy(access.callerOf(request));
+        Pipeline pipeline = pipelines.require(name, access.callerOf(request));
         if (!pipeline.counts()) {
             throw Problem.invalidRequest("The " + pipeline + " is a " + Parameters.spelling(pipeline.type())
                     + ", and only a word-count has counts");

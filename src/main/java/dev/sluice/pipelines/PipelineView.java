@@ -1,90 +1,105 @@
 package dev.sluice.pipelines;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Windows;
-import dev.sluice.pipelines.runtime.Figures;
-import dev.sluice.pipelines.runtime.Figures.Skips;
 import dev.sluice.pipelines.runtime.PipelineMonitor.Reading;
 import dev.sluice.pipelines.runtime.Restores.RestoreProgress;
+import dev.sluice.pipelines.runtime.Statistics;
+import dev.sluice.pipelines.runtime.Statistics.Skips;
 import dev.sluice.pipelines.runtime.Status;
-import dev.sluice.pipelines.words.WordRules;
 import dev.sluice.problem.Parameters;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pipeline as the API shows it. Figures are absent while the cluster cannot give them.
+ * A pipeline as the API shows it. Statistics are absent while the cluster cannot give them.
  *
- * @param wordRules the version that this generation began with
- * @param missed source offsets that were deleted before they were processed
- * @param skipped source records that gave no output: the empty ones and the dead letters
+ * @param sources with the targets, for a developer's topology alone. Its {@code source} and {@code target} are the first of each
+ * @param definition the settings as they were given, which a PUT takes
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record PipelineView(
         String name,
-        String type,
-        String source,
-        String target,
-        String deadLetterTopic,
-        int generation,
-        String timestamps,
-        @Nullable String tokenizer,
-        @Nullable Integer wordRules,
-        @Nullable WindowView window,
+        String origin,
+        @Nullable String type,
+        @Nullable String source,
+        @Nullable String target,
+        @Nullable List<String> sources,
+        @Nullable List<String> targets,
+        @JsonUnwrapped @Nullable Settings settings,
         Status.State state,
         @Nullable String reason,
         @Nullable Long lag,
-        @Nullable Long throughput,
-        @Nullable Long processed,
-        @Nullable Long missed,
-        @Nullable Long skipped,
-        @Nullable Skips skips,
+        @JsonUnwrapped @Nullable Counters counters,
         @Nullable RestoreProgress restore,
+        @Schema(implementation = Object.class) @Nullable JsonNode definition,
         List<TopologyNode> topology) {
+
+    /**
+     * With the defaults filled in.
+     *
+     * @param wordRules the version that this generation began with
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Settings(
+            boolean enabled,
+            String deadLetterTopic,
+            int generation,
+            int partitions,
+            @Nullable Integer threads,
+            String timestamps,
+            @Nullable String tokenizer,
+            @Nullable String field,
+            @Nullable Integer maxWordBytes,
+            @Nullable Integer wordRules,
+            @Nullable WindowView window) {
+        static Settings of(Pipeline pipeline) {
+            boolean words = pipeline.type() != Pipeline.Type.PIPE;
+            Windows windows = pipeline.windows();
+            return new Settings(
+                    pipeline.enabled(),
+                    pipeline.deadLetterTopic(),
+                    pipeline.generation().number(),
+                    pipeline.partitions(),
+                    pipeline.threads(),
+                    Parameters.spelling(pipeline.timestamps()),
+                    words ? Parameters.spelling(pipeline.words().tokenizer()) : null,
+                    Objects.toString(pipeline.words().field(), null),
+                    words ? pipeline.words().maxWordBytes() : null,
+                    words ? pipeline.wordRulesVersion() : null,
+                    windows == null
+                            ? null
+                            : new WindowView(
+                                    windows.size().toMillis(),
+                                    windows.grace().toMillis(),
+                                    windows.retention().toMillis()));
+        }
+    }
 
     /** In milliseconds. */
     public record WindowView(long size, long grace, long retention) {}
 
-    static PipelineView of(
-            Pipeline pipeline,
-            Optional<WordRules> rules,
-            Status status,
-            Optional<Reading> reading,
-            Optional<RestoreProgress> restore,
-            List<TopologyNode> topology) {
-        Optional<Figures> figures = reading.map(Reading::figures);
-        Windows windows = pipeline.windows();
-        return new PipelineView(
-                pipeline.name(),
-                Parameters.spelling(pipeline.type()),
-                pipeline.source(),
-                pipeline.target(),
-                pipeline.deadLetterTopic(),
-                pipeline.generation(),
-                Parameters.spelling(pipeline.timestamps()),
-                pipeline.type() == Pipeline.Type.PIPE
-                        ? null
-                        : Parameters.spelling(pipeline.words().tokenizer()),
-                rules.map(WordRules::version).orElse(null),
-                windows == null
-                        ? null
-                        : new WindowView(
-                                windows.size().toMillis(),
-                                windows.grace().toMillis(),
-                                windows.retention().toMillis()),
-                status.state(),
-                status.reason(),
-                figures.map(Figures::lag).orElse(null),
-                reading.map(Reading::throughput).orElse(null),
-                figures.map(Figures::processed).orElse(null),
-                figures.map(Figures::missed).orElse(null),
-                figures.map(Figures::skips)
-                        .map(skips -> skips.empty() + skips.deadLetters())
-                        .orElse(null),
-                figures.map(Figures::skips).orElse(null),
-                restore.orElse(null),
-                topology);
+    /**
+     * What a built-in pipeline has met in its source.
+     *
+     * @param missed source offsets that were deleted before they were processed
+     * @param skipped source records that gave no output: the empty ones and the dead letters
+     */
+    public record Counters(long throughput, long processed, long missed, long skipped, Skips skips) {
+        static Counters of(Reading reading) {
+            Statistics statistics = reading.statistics();
+            Skips skips = statistics.skips();
+            return new Counters(
+                    reading.throughput(),
+                    statistics.processed(),
+                    statistics.missed(),
+                    skips.empty() + skips.deadLetters(),
+                    skips);
+        }
     }
 }

@@ -1,17 +1,20 @@
 package dev.sluice.pipelines;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.google.common.collect.Iterables;
-import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.topology.PipelineTopologies;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.streams.TopologyDescription;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node of the running topology.
+ * A node of a pipeline's topology.
  *
  * @param kind source, processor or sink
+ * @param topic with commas between several, or a pattern; absent where a sink chooses it for each record
  * @param next the nodes that get its output; a sink's is the source that reads its topic
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -21,28 +24,27 @@ public record TopologyNode(
         @Nullable String topic,
         @Nullable String store,
         List<String> next) {
-    /** One pipeline's nodes, each before those that it feeds. */
-    static List<TopologyNode> of(Pipeline pipeline, TopologyDescription topology) {
-        List<TopologyDescription.Node> nodes = topology.subtopologies().stream()
-                .sorted(Comparator.comparingInt(TopologyDescription.Subtopology::id)
-                        .reversed())
-                .flatMap(part -> part.nodes().stream())
-                .filter(node -> belongsTo(pipeline, node))
+    /** In each sub-topology, a node comes before those that it feeds. */
+    static List<TopologyNode> of(TopologyDescription topology) {
+        List<TopologyDescription.Node> nodes = Stream.concat(
+                        topology.subtopologies().stream()
+                                .sorted(Comparator.comparingInt(TopologyDescription.Subtopology::id))
+                                .flatMap(part -> part.nodes().stream()),
+                        topology.globalStores().stream()
+                                .flatMap(global -> Stream.of(global.source(), global.processor())))
+                .filter(node -> !PipelineTopologies.isBookkeeping(node.name()))
                 .toList();
-        return nodes.stream().map(node -> describe(pipeline, node, nodes)).toList();
+        return nodes.stream().map(node -> describe(node, nodes)).toList();
     }
 
-    private static boolean belongsTo(Pipeline pipeline, TopologyDescription.Node node) {
-        return node.name().startsWith(pipeline.name() + ".") || reads(node, pipeline.source());
-    }
-
-    private static boolean reads(TopologyDescription.Node node, String topic) {
+    private static boolean reads(TopologyDescription.Node node, @Nullable String topic) {
         return node instanceof TopologyDescription.Source source
+                && topic != null
+                && source.topicSet() != null
                 && source.topicSet().contains(topic);
     }
 
-    private static TopologyNode describe(
-            Pipeline pipeline, TopologyDescription.Node node, List<TopologyDescription.Node> all) {
+    private static TopologyNode describe(TopologyDescription.Node node, List<TopologyDescription.Node> all) {
         List<String> next = all.stream()
                 .filter(other -> node instanceof TopologyDescription.Sink sink
                         ? reads(other, sink.topic())
@@ -50,12 +52,19 @@ public record TopologyNode(
                 .map(TopologyDescription.Node::name)
                 .toList();
         if (node instanceof TopologyDescription.Source source) {
-            return new TopologyNode(node.name(), "source", Iterables.getOnlyElement(source.topicSet()), null, next);
+            String topics = source.topicSet() == null
+                    ? Objects.toString(source.topicPattern())
+                    : source.topicSet().stream().sorted().collect(Collectors.joining(", "));
+            return new TopologyNode(node.name(), "source", topics, null, next);
         }
         if (node instanceof TopologyDescription.Sink sink) {
             return new TopologyNode(node.name(), "sink", sink.topic(), null, next);
         }
-        boolean stores = ((TopologyDescription.Processor) node).stores().contains(pipeline.storeName());
-        return new TopologyNode(node.name(), "processor", null, stores ? pipeline.storeName() : null, next);
+        String stores = ((TopologyDescription.Processor) node)
+                .stores().stream()
+                        .filter(store -> !PipelineTopologies.isBookkeeping(store))
+                        .sorted()
+                        .collect(Collectors.joining(", "));
+        return new TopologyNode(node.name(), "processor", null, stores.isEmpty() ? null : stores, next);
     }
 }

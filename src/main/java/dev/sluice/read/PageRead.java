@@ -1,5 +1,6 @@
 package dev.sluice.read;
 
+import dev.sluice.record.DeadLetterHeaders;
 import dev.sluice.record.PageWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -126,7 +127,11 @@ final class PageRead implements Follower, Scan.Sink {
 
     @Override
     public void add(ConsumerRecord<byte[], byte[]> record, Cursor cursor) {
-        page.add(record, query.formats());
+        if (query.filter().deadLetters() == null) {
+            page.add(record, query.formats());
+        } else {
+            page.add(record, query.formats(), DeadLetterHeaders.asMembers(record.headers()));
+        }
         records++;
     }
 

@@ -3,12 +3,15 @@ package dev.sluice.read;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.Startup;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Sends pages, and gives their memory back. A client that does not take its page loses it when others need the room. */
@@ -27,8 +30,15 @@ class PageSender {
         this.bytesRead = meters.counter("sluice.reads.bytes");
     }
 
-    /** Runs on the request's event loop. Completes when the response is over. */
-    CompletableFuture<Void> send(Page page, RoutingContext call) {
+    /** Completes when the response is over. */
+    CompletionStage<Void> send(CompletableFuture<Page> reading, RoutingContext call) {
+        return Future.fromCompletionStage(reading, Vertx.currentContext())
+                .compose(page -> Future.fromCompletionStage(send(page, call)))
+                .toCompletionStage();
+    }
+
+    /** Runs on the request's event loop. */
+    private CompletableFuture<Void> send(Page page, RoutingContext call) {
         int length = page.json().length();
         bytesRead.increment(length);
         Outflow outflow = new Outflow(

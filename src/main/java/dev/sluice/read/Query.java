@@ -1,7 +1,12 @@
 package dev.sluice.read;
 
+import com.google.common.base.Strings;
+import dev.sluice.problem.Parameters;
 import dev.sluice.record.Formats;
+import io.vertx.core.MultiMap;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +24,27 @@ record Query(
         Formats formats,
         RecordFilter filter,
         boolean atOnce) {
+
+    static final List<String> PARAMETERS =
+            List.of("from", "partition", "cursor", "limit", "wait", "key", "contains", "keyFormat", "valueFormat");
+
+    static Query of(String topic, MultiMap given, Formats formats) {
+        String cursor = given.get("cursor");
+        return new Query(
+                topic,
+                Strings.isNullOrEmpty(cursor) ? null : Cursor.parse(topic, cursor),
+                Start.parse(given.get("from")),
+                given.getAll("partition").stream()
+                        .map(partition -> Parameters.integer("partition", partition, 0, 0, Integer.MAX_VALUE))
+                        .collect(Collectors.toSet()),
+                formats,
+                RecordFilter.of(given.get("key"), given.get("contains"), formats),
+                false);
+    }
+
+    Query with(RecordFilter other) {
+        return new Query(topic, cursor, start, partitions, formats, other, atOnce);
+    }
 
     boolean mayBlock() {
         return formats.key().mayBlock() || formats.value().mayBlock();

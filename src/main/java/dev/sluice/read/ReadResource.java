@@ -5,20 +5,15 @@ import dev.sluice.access.Access;
 import dev.sluice.access.Permission;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.ProblemEvents;
-import dev.sluice.record.Formats;
 import dev.sluice.record.PageLimits;
 import dev.sluice.record.TopicFormats;
-import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
-import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
-import java.util.List;
 import java.util.concurrent.CompletionStage;
-import java.util.stream.Collectors;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.enums.ParameterIn;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
@@ -32,8 +27,6 @@ import org.jboss.resteasy.reactive.RestPath;
 @Path("/api/topics")
 @Tag(name = "Records")
 public class ReadResource {
-    private static final List<String> PARAMETERS =
-            List.of("from", "partition", "cursor", "limit", "wait", "key", "contains", "keyFormat", "valueFormat");
     private static final String EXAMPLE =
             "{\"records\":[{\"topic\":\"orders\",\"partition\":0,\"offset\":7,\"timestamp\":1700000000000,"
                     + "\"key\":\"order-7\",\"value\":{\"total\":1.10},\"headers\":[]}],\"cursor\":\"...\",\"end\":true,\"scanned\":1,\"remaining\":0}";
@@ -79,8 +72,8 @@ public class ReadResource {
     public CompletionStage<Void> read(@RestPath String topic, RoutingContext call) {
         access.callerOf(call).require(Permission.READ, topic);
         HttpServerRequest request = call.request();
-        MultiMap given = Parameters.allowOnly(request, PARAMETERS);
-        Query query = queryOf(topic, given);
+        MultiMap given = Parameters.allowOnly(request, Query.PARAMETERS);
+        Query query = Query.of(topic, given, formats.of(topic, given.get("keyFormat"), given.get("valueFormat")));
         int limit = PageLimits.records(given.get("limit"));
         int wait = PageLimits.waitMillis(given.get("wait"));
         if (ProblemEvents.wantsEvents(request)) {
@@ -88,23 +81,6 @@ public class ReadResource {
             Query resumed = Strings.isNullOrEmpty(resumeAt) ? query : query.from(Cursor.parse(topic, resumeAt));
             return EventStreams.open(reads, resumed, call).toCompletionStage();
         }
-        return Future.fromCompletionStage(pages.read(query, limit, wait), Vertx.currentContext())
-                .compose(page -> Future.fromCompletionStage(sender.send(page, call)))
-                .toCompletionStage();
-    }
-
-    private Query queryOf(String topic, MultiMap given) {
-        Formats chosen = formats.of(topic, given.get("keyFormat"), given.get("valueFormat"));
-        String cursor = given.get("cursor");
-        return new Query(
-                topic,
-                Strings.isNullOrEmpty(cursor) ? null : Cursor.parse(topic, cursor),
-                Start.parse(given.get("from")),
-                given.getAll("partition").stream()
-                        .map(partition -> Parameters.integer("partition", partition, 0, 0, Integer.MAX_VALUE))
-                        .collect(Collectors.toSet()),
-                chosen,
-                RecordFilter.of(given.get("key"), given.get("contains"), chosen),
-                false);
+        return sender.send(pages.read(query, limit, wait), call);
     }
 }

@@ -6,12 +6,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.record.BasicFormat;
+import dev.sluice.record.DeadLetterHeaders;
 import dev.sluice.record.Format;
 import dev.sluice.record.Formats;
 import dev.sluice.record.JsonEscapes;
 import dev.sluice.record.Misfit;
 import dev.sluice.record.Side;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +22,13 @@ import org.jspecify.annotations.Nullable;
  * The {@code key} and {@code contains} parameters.
  *
  * @param key the stored bytes of the wanted key
+ * @param deadLetters null for any record; else only dead letters pass, whose headers it accepts
  */
-record RecordFilter(byte @Nullable [] key, @Nullable Wanted contains, Format valueFormat) {
+record RecordFilter(
+        byte @Nullable [] key,
+        @Nullable Wanted contains,
+        Format valueFormat,
+        @Nullable Predicate<Map<String, String>> deadLetters) {
     /** @param utf8 has a character for each byte, so that most values need no decoding */
     record Wanted(String text, String utf8) {}
 
@@ -35,17 +43,25 @@ record RecordFilter(byte @Nullable [] key, @Nullable Wanted contains, Format val
             return new RecordFilter(
                     key == null ? null : formats.key().fromText(key.getBytes(UTF_8)),
                     contains == null ? null : new Wanted(contains, new String(contains.getBytes(UTF_8), ISO_8859_1)),
-                    formats.value());
+                    formats.value(),
+                    null);
         } catch (Misfit misfit) {
             throw Problem.invalidRequest(misfit.describe(Side.KEY));
         }
     }
 
+    RecordFilter onlyDeadLetters(Predicate<Map<String, String>> wanted) {
+        return new RecordFilter(key, contains, valueFormat, wanted);
+    }
+
     boolean passesAll() {
-        return key == null && contains == null;
+        return key == null && contains == null && deadLetters == null;
     }
 
     boolean passes(ConsumerRecord<byte[], byte[]> record) {
+        if (deadLetters != null && !deadLetters.test(DeadLetterHeaders.of(record.headers()))) {
+            return false;
+        }
         if (key != null && !Arrays.equals(key, record.key())) {
             return false;
         }

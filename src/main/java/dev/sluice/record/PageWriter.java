@@ -17,6 +17,11 @@ public final class PageWriter {
         records.write(record, formats, separated());
     }
 
+    /** With more members than a record has. */
+    public void add(ConsumerRecord<byte[], byte[]> record, Formats formats, Map<String, Object> members) {
+        separated().raw(RecordWriter.with(records.render(record, formats), members));
+    }
+
     /** Adds records that are JSON already, with commas between them. */
     public void add(byte[] written, int from, int to) {
         separated().raw(written, from, to);

@@ -3,9 +3,15 @@ package dev.sluice.record;
 import static dev.sluice.record.JsonBuffer.ascii;
 
 import com.google.common.base.Joiner;
+import com.google.common.primitives.Bytes;
+import io.vertx.core.json.JsonObject;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +57,20 @@ public final class RecordWriter {
         return scratch.take();
     }
 
+    /** A record that is not stored, and so has no partition or offset. */
+    public byte[] render(ProducerRecord<byte[], byte[]> record, Formats formats) {
+        scratch.raw(ascii("{\"topic\":")).string(record.topic()).raw(TIMESTAMP).number(record.timestamp());
+        writeContents(record.key(), record.value(), record.headers(), formats, scratch);
+        return scratch.take();
+    }
+
+    /** A rendered record with more members. */
+    public static byte[] with(byte[] rendered, Map<String, Object> members) {
+        byte[] more = new JsonObject(members).toBuffer().getBytes();
+        more[0] = ',';
+        return Bytes.concat(Arrays.copyOf(rendered, rendered.length - 1), more);
+    }
+
     private void prepareFor(ConsumerRecord<byte[], byte[]> record) {
         if (partition != record.partition() || !topic.equals(record.topic())) {
             topic = record.topic();
@@ -67,15 +87,20 @@ public final class RecordWriter {
     public void write(ConsumerRecord<byte[], byte[]> record, Formats formats, JsonBuffer json) {
         prepareFor(record);
         json.raw(opening).number(record.offset()).raw(timestampMember);
+        writeContents(record.key(), record.value(), record.headers(), formats, json);
+    }
+
+    private void writeContents(
+            byte @Nullable [] key, byte @Nullable [] value, Headers headers, Formats formats, JsonBuffer json) {
         String keyError = null;
-        if (record.key() == null) {
+        if (key == null) {
             json.raw(NO_KEY);
         } else {
-            keyError = write(Side.KEY, record.key(), formats.key(), json.raw(KEY));
+            keyError = write(Side.KEY, key, formats.key(), json.raw(KEY));
             json.raw(VALUE);
         }
-        String valueError = write(Side.VALUE, record.value(), formats.value(), json);
-        writeHeaders(record.headers().toArray(), json);
+        String valueError = write(Side.VALUE, value, formats.value(), json);
+        writeHeaders(headers.toArray(), json);
         if (keyError != null || valueError != null) {
             json.raw(ERROR).string(Joiner.on(". ").skipNulls().join(keyError, valueError));
         }

@@ -7,6 +7,7 @@ import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +31,24 @@ public class TopicFormats {
         return of(topic, null, null);
     }
 
+    /** For a writer, whose own formats take the place of those that other writers know. */
+    public Formats of(String topic, Formats writers) {
+        return new Formats(
+                Objects.requireNonNullElse(configured(topic, Side.KEY).preferred(), writers.key()),
+                Objects.requireNonNullElse(configured(topic, Side.VALUE).preferred(), writers.value()));
+    }
+
+    private TopicSide configured(String topic, Side side) {
+        return (side == Side.KEY ? keys : values).getOrDefault(topic, TopicSide.UNCONFIGURED);
+    }
+
     /** Refuses a name that is unknown, or that the topic is not set up for. */
     public Formats of(String topic, @Nullable String keyFormat, @Nullable String valueFormat) {
         return new Formats(choose(topic, Side.KEY, keyFormat), choose(topic, Side.VALUE, valueFormat));
     }
 
     private Format choose(String topic, Side side, @Nullable String name) {
-        TopicSide configured = (side == Side.KEY ? keys : values).getOrDefault(topic, TopicSide.UNCONFIGURED);
+        TopicSide configured = configured(topic, side);
         if (name != null) {
             return configured.named(side + "Format", name, topic, side);
         }

@@ -66,6 +66,12 @@ class GrantsTest extends ServiceTest {
                 route("POST /api/groups/{group}/poll", JSON, "{\"topics\":[\"{topic}\"]}", "reader"),
                 route("POST /api/groups/{group}/leave", JSON, "{\"token\":\"{token}\"}", "reader"),
                 route("GET /api/pipelines/{name}", reader),
+                route(
+                        "PUT /api/pipelines/{name}",
+                        JSON,
+                        "{\"type\":\"pipe\",\"source\":\"{topic}\",\"target\":\"shop-new\"}"),
+                route("DELETE /api/pipelines/{name}", List.of()),
+                route("GET /api/pipelines/{name}/dead-letters", reader),
                 route("GET /api/pipelines/{name}/counts", reader),
                 route("POST /api/pipelines/{name}/counts", JSON, "{}", "reader"),
                 route("GET /api/pipelines/{name}/counts/{word}", reader));

@@ -76,7 +76,7 @@ class OtherClustersIT {
                             "shop-text",
                             "shop-counts",
                             "sluice-dead-letters",
-                            "sluice-internal-pipelines",
+                            "sluice-internal-definitions",
                             "sluice-count-1-sums-repartition",
                             "sluice-count-1-counts-changelog");
             assertThat(Futures.getUnchecked(kafka.admin().describeTopics(topics).allTopicNames()))

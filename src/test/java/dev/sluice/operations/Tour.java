@@ -144,6 +144,16 @@ public record Tour(Api api, Kafka kafka) {
         }
         api.get("/api/pipelines/count/counts/word").ok();
         api.get("/api/pipelines").ok();
+        Map<String, String> made =
+                Map.of("type", "word-count", "source", "shop-text", "target", "shop-made", "field", "/a");
+        assertThat(api.send("PUT", "/api/pipelines/made?dryRun=true", made).ok().path("skipped"))
+                .isNotEmpty();
+        api.send("PUT", "/api/pipelines/made", made).expect(201);
+        api.get("/api/pipelines/made/counts?wait=60000").ok();
+        assertThat(api.get("/api/pipelines/made/dead-letters?wait=60000").ok().findValuesAsText("reason"))
+                .contains("The value is not JSON");
+        api.get("/q/health/group/pipelines").ok();
+        api.delete("/api/pipelines/made").expect(204);
         await().atMost(PATIENCE)
                 .untilAsserted(() -> assertThat(kafka.readValues("shop-words")).contains("Café", "消费", "สวัสดี"));
         await().atMost(PATIENCE)

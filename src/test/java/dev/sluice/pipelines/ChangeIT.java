@@ -13,6 +13,7 @@ import dev.sluice.testing.Scratch;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -32,7 +33,6 @@ class ChangeIT {
             deployment.assertExactCounts(service, "middle");
             service.stop();
 
-            // A newcomer that sorts first takes over the task numbers.
             deployment
                     .add("first", "word-count")
                     .set("sluice.pipelines.pipe.enabled", "false")
@@ -43,9 +43,12 @@ class ChangeIT {
             service.stop();
 
             deployment.set("sluice.pipelines.first.tokenizer", "ascii");
-            assertThat(PackagedService.refusal(deployment.settings()))
+            service = deployment.launch().awaitReady();
+            assertThat(new Counts(service.api(), "first").awaitState("FAILED"))
                     .contains("sluice.pipelines.first.tokenizer was \"unicode\" and is now \"ascii\"")
                     .contains("sluice.pipelines.first.generation=2");
+            deployment.assertExactCounts(service, "middle");
+            service.stop();
 
             deployment
                     .set("sluice.pipelines.first.generation", "2")
@@ -55,6 +58,8 @@ class ChangeIT {
             deployment.assertExactCounts(service, "first");
             deployment.assertExactCounts(service, "middle");
             deployment.assertEachRecordOnce(service, "pipe");
+            assertThat(deployment.kafka.companion().topics().list())
+                    .noneMatch(topic -> topic.startsWith(deployment.group("first")));
         }
     }
 
@@ -79,7 +84,7 @@ class ChangeIT {
     }
 
     @Test
-    void countsSurviveAGrownSourceAndLostLocalStateButRefuseLostOffsets() throws IOException {
+    void countsSurviveAGrownSourceAndLostLocalStateAndLostOffsets() throws IOException {
         try (Deployment deployment = new Deployment(Brokers.sharedAddress()).add("count", "word-count")) {
             deployment.set("kafka-streams.metadata.max.age.ms", "500");
             PackagedService service = deployment.launch().awaitReady();
@@ -101,15 +106,23 @@ class ChangeIT {
 
             Utils.delete(service.stateDirectory().toFile());
             service = deployment.own(service.relaunch()).awaitReady();
-            assertThat(new Counts(service.api(), "count").top("top=1000")).isEqualTo(expected);
+            assertThat(new Counts(service.api(), "count").top("top=1000&wait=60000"))
+                    .isEqualTo(expected);
             service.stop();
 
-            Futures.getUnchecked(deployment
-                    .kafka
-                    .admin()
-                    .deleteConsumerGroups(List.of(deployment.id))
-                    .all());
-            assertThat(PackagedService.refusal(deployment.settings()))
+            Admin admin = deployment.kafka.admin();
+            List<String> group = List.of(deployment.group("count"));
+            Futures.getUnchecked(admin.deleteConsumerGroups(group).all());
+            service = deployment.own(service.relaunch()).awaitReady();
+            Counts counts = new Counts(service.api(), "count");
+            assertThat(counts.top("top=1000&wait=60000")).isEqualTo(expected);
+            assertThat(counts.caughtUp().path("processed").asInt()).isEqualTo(501);
+            service.stop();
+
+            Futures.getUnchecked(admin.deleteConsumerGroups(group).all());
+            deployment.kafka.recreate(deployment.group("count") + "-offsets-changelog");
+            service = deployment.own(service.relaunch()).awaitReady();
+            assertThat(new Counts(service.api(), "count").awaitState("FAILED"))
                     .contains("counted twice", "sluice.pipelines.count.generation=2");
         }
     }

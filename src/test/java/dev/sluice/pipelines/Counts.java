@@ -58,6 +58,15 @@ record Counts(Api api, String pipeline) {
                                 && view.path("state").asText().equals("RUNNING"));
     }
 
+    /** Waits for a state, and gives its reason. */
+    String awaitState(String state) {
+        return await().atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .until(this::view, view -> view.path("state").asText().equals(state))
+                .path("reason")
+                .asText();
+    }
+
     /** Waits until these are all the counts. There may be 1,000 at most. */
     void awaitExactly(Map<String, Long> expected) {
         await().atMost(PATIENCE).untilAsserted(() -> assertThat(top("top=1000")).isEqualTo(expected));

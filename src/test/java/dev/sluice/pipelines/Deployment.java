@@ -34,6 +34,11 @@ final class Deployment implements AutoCloseable {
         return id + "-" + suffix;
     }
 
+    /** Of the pipeline's first generation. */
+    String group(String pipeline) {
+        return id + "-" + pipeline + "-1";
+    }
+
     String source() {
         return topic("in");
     }

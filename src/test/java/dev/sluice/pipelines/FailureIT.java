@@ -3,12 +3,13 @@ package dev.sluice.pipelines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Futures;
 import dev.sluice.broker.BrokerSettings;
 import dev.sluice.broker.LocalBroker;
+import dev.sluice.testing.Api;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.PackagedService;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,17 +28,19 @@ class FailureIT {
 
             try (LocalBroker broker = LocalBroker.start(settings)) {
                 await().atMost(Counts.PATIENCE)
-                        .untilAsserted(() -> assertThat(
-                                        service.api().get("/q/health/ready").text())
-                                .contains(deployment.source(), "is missing and cannot be created"));
-                service.api().get("/q/health/live").ok();
+                        .untilAsserted(() -> assertThat(new Counts(service.api(), "pipe")
+                                        .view()
+                                        .path("reason")
+                                        .asText())
+                                .contains("internal-definitions", "is missing and cannot be created"));
+                service.awaitReady();
 
-                List<NewTopic> topics = Stream.of("in", "pipe", "dead-letters", "internal-pipelines")
+                List<NewTopic> topics = Stream.of(
+                                "in", "pipe", "dead-letters", "internal-definitions", "pipe-1-offsets-changelog")
                         .map(suffix -> new NewTopic(deployment.topic(suffix), 1, (short) 1))
                         .toList();
                 Futures.getUnchecked(
                         deployment.kafka.admin().createTopics(topics).all());
-                service.awaitReady();
                 deployment.write(10);
                 deployment.assertEachRecordOnce(service, "pipe");
                 broker.kill();
@@ -50,28 +53,43 @@ class FailureIT {
     }
 
     @Test
-    void aFailedThreadIsReplacedUntilFailuresPersistAndThenLivenessFails() {
-        try (Deployment deployment = new Deployment(Brokers.sharedAddress()).add("count", "word-count")) {
-            deployment.set("sluice.streams.max-failures", "2").set("sluice.streams.threads", "1");
+    void aPipelineThatFailsOrIsWrongFailsAlone() {
+        try (Deployment deployment = new Deployment(Brokers.sharedAddress())
+                .add("count", "word-count")
+                .add("healthy", "word-count")
+                .add("misspelt", "word-count")
+                .add("twin", "pipe")) {
+            deployment
+                    .set("sluice.streams.max-failures", "2")
+                    .set("sluice.streams.threads", "1")
+                    .set("sluice.pipelines.misspelt.tokeniser", "ascii")
+                    .set("sluice.pipelines.twin.target", deployment.topic("healthy"));
             PackagedService service = deployment.launch().awaitReady();
+            Api api = service.api();
+            Counts healthy = new Counts(api, "healthy");
+            healthy.caughtUp();
 
             deployment.kafka.writeValues(deployment.topic("count-1-sums-repartition"), List.of("not a block of sums"));
+            deployment.write(100);
 
+            await().atMost(Counts.PATIENCE).until(() -> {
+                healthy.query("/the").ok();
+                api.get("/q/health").ok();
+                return new Counts(api, "count").view().path("state").asText().equals("FAILED");
+            });
+            deployment.assertExactCounts(service, "healthy");
+            JsonNode states = api.get("/q/health/group/pipelines").expect(503).at("/checks/0/data");
+            assertThat(states.path("healthy").asText()).isEqualTo("RUNNING");
+            assertThat(states.path("count").asText()).contains("FAILED", "need a later release");
+            assertThat(states.path("misspelt").asText()).contains("FAILED", "sluice.pipelines.misspelt.tokeniser");
+            assertThat(states.path("twin").asText()).contains("FAILED", "both write to");
+            new Counts(api, "misspelt").query("").expectProblem(503, "pipeline-unavailable", "tokeniser");
+            assertThat(api.metric("sluice_pipeline_thread_failures_total{pipeline=\"count\"}"))
+                    .isEqualTo(2);
             await().atMost(Counts.PATIENCE)
-                    .until(() -> service.api().get("/q/health/live").status() == 503);
-            Counts counts = new Counts(service.api(), "count");
-            assertThat(counts.view().path("state").asText()).isEqualTo("FAILED");
-            assertThat(counts.view().path("reason").asText()).contains("need a later release");
-            assertThat(service.api().get("/q/metrics").text()).contains("sluice_pipeline_thread_failures_total 2.0");
+                    .untilAsserted(() -> assertThat(api.get("/q/metrics").text())
+                            .contains("sluice_pipeline_failed{pipeline=\"count\"} 1.0")
+                            .contains("kafka_stream_thread_commit_total{pipeline=\"healthy\""));
         }
-    }
-
-    @Test
-    void aMisspeltSettingStopsTheStart() {
-        Map<String, String> settings = new HashMap<>(Counts.settings("count", "word-count", "a", "b"));
-        settings.put("kafka.bootstrap.servers", Brokers.sharedAddress());
-        settings.put("sluice.pipelines.count.tokeniser", "ascii");
-
-        assertThat(PackagedService.refusal(settings)).contains("sluice.pipelines.count.tokeniser");
     }
 }

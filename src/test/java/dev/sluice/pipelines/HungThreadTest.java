@@ -27,13 +27,14 @@ class HungThreadTest extends PipelineServiceTest {
     }
 
     @Test
-    void aThreadThatHangsFailsLiveness() {
+    void aThreadThatHangsFailsItsPipeline() {
         kafka.writeValues("hung-in", List.of("hang"));
 
         try {
             await().atMost(Counts.PATIENCE)
-                    .untilAsserted(() -> assertThat(
-                                    api.get("/q/health/live").expect(503).toString())
+                    .untilAsserted(() -> assertThat(api.get("/q/health/group/pipelines")
+                                    .expect(503)
+                                    .toString())
                             .contains("has not polled for 15 s"));
         } finally {
             PickySerializer.LET_GO.countDown();

@@ -115,7 +115,7 @@ class OutsideChangesIT {
         Utils.delete(service.stateDirectory().toFile());
         // Removing the members causes a rebalance, unless they are leaving already.
         kafka.admin()
-                .removeMembersFromConsumerGroup(deployment.id, new RemoveMembersFromConsumerGroupOptions())
+                .removeMembersFromConsumerGroup(deployment.group("count"), new RemoveMembersFromConsumerGroupOptions())
                 .all()
                 .toCompletionStage()
                 .toCompletableFuture()

@@ -44,8 +44,12 @@ class ReplicasIT {
             assertThat(reply.ok().path("counts")).hasSize(expected.size());
 
             PackagedService changed = deployment.add("pipe", "pipe").launch().awaitReady();
-            new Counts(changed.api(), "count").query("/the").expectProblem(503, "pipeline-unavailable", "WAITING");
             deployment.write(100);
+            deployment.assertEachRecordOnce(changed, "pipe");
+            deployment.assertExactCounts(changed, "count");
+            second.api()
+                    .send("PUT", "/api/pipelines/pipe", Map.of("type", "pipe", "source", "a", "target", "b"))
+                    .expectProblem(409, "configured");
             second.stop();
             deployment.assertExactCounts(changed, "count");
             deployment.assertEachRecordOnce(changed, "pipe");
@@ -68,8 +72,8 @@ class ReplicasIT {
             assertThat(reader.get("/api/pipelines").ok().path("pipelines"))
                     .extracting(view -> view.path("name").asText())
                     .containsExactly("open");
-            assertThat(new Counts(reader, "open").of("the")).isZero();
-            for (String path : List.of("", "/counts", "/counts/the")) {
+            assertThat(new Counts(reader, "open").top("wait=60000")).isEmpty();
+            for (String path : List.of("", "/counts", "/counts/the", "/dead-letters")) {
                 reader.get("/api/pipelines/closed" + path).expectProblem(403, "forbidden");
             }
             reader.post("/api/pipelines/closed/counts", "{}").expectProblem(403, "forbidden");

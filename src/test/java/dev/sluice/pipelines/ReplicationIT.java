@@ -26,7 +26,8 @@ class ReplicationIT {
                             "in",
                             "count",
                             "dead-letters",
-                            "internal-pipelines",
+                            "internal-definitions",
+                            "count-1-offsets-changelog",
                             "count-1-sums-repartition",
                             "count-1-counts-changelog")
                     .map(deployment::topic)

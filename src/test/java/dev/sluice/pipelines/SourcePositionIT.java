@@ -74,14 +74,15 @@ class SourcePositionIT {
         try (Deployment deployment = deploy(Brokers.sharedAddress())) {
             processOldAndStop(deployment);
             Admin admin = deployment.kafka.admin();
-            Map<TopicPartition, OffsetAndMetadata> offsets = Futures.getUnchecked(
-                    admin.listConsumerGroupOffsets(deployment.id).partitionsToOffsetAndMetadata());
+            String group = deployment.group("pipe");
+            Map<TopicPartition, OffsetAndMetadata> offsets =
+                    Futures.getUnchecked(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
             deployment.kafka.recreate(deployment.source());
             deployment.kafka.writeValues(deployment.source(), NEW);
             if (offsetsKept) {
                 await().atMost(Counts.PATIENCE)
                         .ignoreExceptions()
-                        .untilAsserted(() -> admin.alterConsumerGroupOffsets(deployment.id, offsets)
+                        .untilAsserted(() -> admin.alterConsumerGroupOffsets(group, offsets)
                                 .all()
                                 .get());
             }

@@ -150,14 +150,14 @@ class WordCountTest extends PipelineServiceTest {
 
         counts.query("?top=1001").expectProblem(400, "invalid-request", "top", "1000");
         counts.query("?limit=3").expectProblem(400, "invalid-request", "limit");
-        counts.query("?from=-5m").expectProblem(400, "invalid-request", "sluice.pipelines.odd.window");
+        counts.query("?from=-5m").expectProblem(400, "invalid-request", "has no window");
         api.post("/api/pipelines/odd/counts", "{}").expectProblem(400, "invalid-request", "GET");
         new Counts(api, "copy").query("").expectProblem(400, "invalid-request", "only a word-count");
         new Counts(api, "none").query("").expectProblem(404, "pipeline-not-found", "none");
     }
 
     @Test
-    void describesEachPipelineWithItsOwnPartOfTheTopology() {
+    void describesEachPipelineWithItsTopology() {
         JsonNode view = new Counts(api, "ascii").caughtUp();
 
         assertThat(api.get("/api/pipelines").ok().path("pipelines")).hasSize(16);
@@ -165,17 +165,18 @@ class WordCountTest extends PipelineServiceTest {
         assertThat(view.path("throughput").isNumber()).isTrue();
         assertThat(view.path("topology").findValuesAsText("name"))
                 .containsExactly(
-                        "source:ascii-in",
+                        "ascii.source",
                         "ascii.sum",
-                        "ascii.dead-letters",
-                        "ascii.sums-out",
+                        "ascii.sum.dead-letters",
+                        "ascii.sum.sums",
                         "ascii.sums-in",
                         "ascii.total",
-                        "ascii.target");
+                        "ascii.total.dead-letters",
+                        "ascii.total.target");
         assertThat(kafka.companion().topics().list())
                 .contains(
                         "sluice-ascii-1-sums-repartition",
                         "sluice-ascii-1-counts-changelog",
-                        "sluice-internal-pipelines");
+                        "sluice-internal-definitions");
     }
 }

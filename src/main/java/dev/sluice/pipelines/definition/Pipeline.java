@@ -1,7 +1,6 @@
 package dev.sluice.pipelines.definition;
 
-import dev.sluice.access.Caller;
-import dev.sluice.access.Permission;
+import dev.sluice.pipelines.words.WordRules;
 import dev.sluice.problem.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,20 +8,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * One pipeline's checked settings.
  *
- * @param generation raising it starts the pipeline afresh
  * @param partitions how many its counts are spread over, and how many a topic gets that is created for it
+ * @param threads on each replica; null leaves it to the replica
+ * @param wordRulesVersion the one that its generation began with
  */
 public record Pipeline(
-        String name,
+        Generation generation,
         Type type,
+        boolean enabled,
         String source,
         String target,
         String deadLetterTopic,
         Timestamps timestamps,
-        int generation,
         int partitions,
+        @Nullable Integer threads,
         WordSettings words,
+        int wordRulesVersion,
         @Nullable Windows windows) {
+
+    /** The name under which a developer's own topology runs. */
+    public static final String CUSTOM = "topology";
 
     /** What a pipeline does. */
     public enum Type {
@@ -37,51 +42,56 @@ public record Pipeline(
         WALL_CLOCK
     }
 
-    public boolean isReadableBy(Caller caller) {
-        return caller.may(Permission.READ, source()) && caller.may(Permission.READ, target());
-    }
-
-    public void requireReadableBy(Caller caller) {
-        caller.require(Permission.READ, source());
-        caller.require(Permission.READ, target());
+    public String name() {
+        return generation.pipeline();
     }
 
     public boolean counts() {
         return type == Type.WORD_COUNT;
     }
 
+    /** Those that its settings name. */
     public List<String> topics() {
         return List.of(source, target, deadLetterTopic);
     }
 
-    /** Streams keeps its changelog in {@code <application id>-<this>-changelog}. */
-    public String storeName() {
-        return name + "-" + generation + "-counts";
+    /** Those that its application consumes. */
+    public List<String> inputs() {
+        return counts() ? List.of(source, generation.sumsTopic()) : List.of(source);
     }
 
-    /** The topic of partial sums, which Streams names {@code <application id>-<this>}. */
-    public String shuffleName() {
-        return name + "-" + generation + "-sums-repartition";
+    public WordRules wordRules() {
+        return new WordRules(words.tokenizer(), wordRulesVersion);
     }
 
-    public String shuffleTopic(String applicationId) {
-        return applicationId + "-" + shuffleName();
+    /** The time of a source record with this timestamp, which is negative if it has none. */
+    public long timeOf(long timestamp, long now) {
+        return timestamps == Timestamps.RECORD && timestamp >= 0 ? timestamp : now;
     }
 
-    public String changelogTopic(String applicationId) {
-        return applicationId + "-" + storeName() + "-changelog";
+    Pipeline as(int generationNumber, int wordRules) {
+        return new Pipeline(
+                new Generation(generation.deployment(), name(), generationNumber),
+                type,
+                enabled,
+                source,
+                target,
+                deadLetterTopic,
+                timestamps,
+                partitions,
+                threads,
+                words,
+                wordRules,
+                windows);
     }
 
-    public String setting(String suffix) {
-        return setting(name, suffix);
-    }
-
-    static String setting(String name, String suffix) {
-        return "sluice.pipelines." + name + "." + suffix;
+    /** For sentences. */
+    public static String subject(String name) {
+        return "pipeline " + Problem.quote(name);
     }
 
     @Override
     public String toString() {
-        return "pipeline " + Problem.quote(name);
+        return subject(name());
     }
 }

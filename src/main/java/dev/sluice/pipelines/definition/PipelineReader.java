@@ -4,113 +4,110 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
+import dev.sluice.cluster.InternalNames;
+import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.cluster.TopicInfo;
 import dev.sluice.pipelines.words.Folding;
 import dev.sluice.pipelines.words.TokenizerType;
+import dev.sluice.pipelines.words.WordRules;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
-import io.quarkus.runtime.configuration.ConfigurationException;
 import io.quarkus.runtime.configuration.DurationConverter;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Turns one pipeline's settings into a {@link Pipeline}, or into a sentence that names the wrong one. */
-final class PipelineReader {
+/** Turns one pipeline's settings into a {@link Pipeline}, or into a {@link Problem} that names the wrong one. */
+public final class PipelineReader {
     private static final int LONGEST_WORD_LIMIT = 32_000;
+    private static final int MOST_THREADS = 16;
     private static final int MOST_WINDOWS = 10_080;
     private static final Duration LONGEST_DURATION = Duration.ofDays(36_500);
     private static final Duration USUAL_GRACE = Duration.ofMinutes(1);
     private static final int USUAL_WINDOWS_KEPT = 288;
 
-    private final String name;
-    private final PipelinesConfig.Settings given;
+    private final PipelineSettings given;
+    private final InternalNames names;
 
-    PipelineReader(String name, PipelinesConfig.Settings given) {
-        this.name = name;
+    private PipelineReader(PipelineSettings given, InternalNames names) {
         this.given = given;
+        this.names = names;
     }
 
-    Pipeline read(String usualDeadLetterTopic) {
-        if (!name.matches("[A-Za-z0-9][A-Za-z0-9_-]{0,63}")) {
-            throw new ConfigurationException("The pipeline name " + Problem.quote(name)
+    public static Pipeline read(PipelineSettings given, InternalNames names) {
+        return new PipelineReader(given, names).read();
+    }
+
+    private Pipeline read() {
+        if (!given.name().matches("[A-Za-z0-9][A-Za-z0-9_-]{0,63}")) {
+            throw Problem.invalidRequest("The pipeline name " + Problem.quote(given.name())
                     + " must be 1 to 64 letters, digits, '-' and '_', and start with a letter or digit");
         }
-        try {
-            Pipeline.Type type =
-                    Parameters.choice(setting("type"), required("type", given.type()), Pipeline.Type.class);
-            refuseIdleSettings(type);
-            return new Pipeline(
-                    name,
-                    type,
-                    topic("source", given.source()),
-                    topic("target", given.target()),
-                    topic("dead-letter-topic", given.deadLetterTopic().or(() -> Optional.of(usualDeadLetterTopic))),
-                    choice("timestamps", given.timestamps(), Pipeline.Timestamps.RECORD),
-                    number("generation", given.generation(), 1, Integer.MAX_VALUE),
-                    number("partitions", given.partitions(), 4, 1_000),
-                    new WordSettings(
-                            choice("tokenizer", given.tokenizer(), TokenizerType.UNICODE),
-                            given.field().map(this::pointer).orElse(null),
-                            stopWords(),
-                            number("max-word-bytes", given.maxWordBytes(), 255, LONGEST_WORD_LIMIT)),
-                    given.window().map(this::windows).orElse(null));
-        } catch (Problem wrong) {
-            throw new ConfigurationException(wrong.detail());
+        if (given.name().equals(Pipeline.CUSTOM)) {
+            throw Problem.invalidRequest("The name " + Problem.quote(Pipeline.CUSTOM) + " is kept for a Topology bean");
         }
+        given.refuseUnknown();
+        Pipeline.Type type = Parameters.choice(given.spelling("type"), required("type"), Pipeline.Type.class);
+        refuseIdleSettings(type);
+        return new Pipeline(
+                new Generation(names.applicationId(), given.name(), number("generation", 1, Integer.MAX_VALUE)),
+                type,
+                Parameters.flag(
+                        given.spelling("enabled"), given.scalar("enabled").orElse("true")),
+                topic("source", required("source")),
+                topic("target", required("target")),
+                topic("dead-letter-topic", given.text("dead-letter-topic").orElse(names.deadLetterTopic())),
+                choice("timestamps", Pipeline.Timestamps.RECORD),
+                number("partitions", 4, 1_000),
+                given.has("threads") ? number("threads", 1, MOST_THREADS) : null,
+                new WordSettings(
+                        choice("tokenizer", TokenizerType.UNICODE),
+                        given.text("field").map(this::pointer).orElse(null),
+                        stopWords(),
+                        number("max-word-bytes", 255, LONGEST_WORD_LIMIT)),
+                WordRules.LATEST,
+                given.text("window").map(this::windows).orElse(null));
     }
 
     private void refuseIdleSettings(Pipeline.Type type) {
         if (type == Pipeline.Type.PIPE) {
-            refuse(
-                    "a pipe does not look at words",
-                    Map.of(
-                            "tokenizer", given.tokenizer(),
-                            "field", given.field(),
-                            "stop-words", given.stopWords(),
-                            "stop-words-file", given.stopWordsFile(),
-                            "max-word-bytes", given.maxWordBytes()));
+            refuse("a pipe does not look at words", "tokenizer", "field", "stop-words", "max-word-bytes");
         }
         if (type != Pipeline.Type.WORD_COUNT) {
-            refuse("only word-count has windows", Map.of("window", given.window()));
+            refuse("only word-count has windows", "window");
         }
-        if (given.window().isEmpty()) {
-            refuse("the pipeline has no window", Map.of("grace", given.grace(), "retention", given.retention()));
+        if (!given.has("window")) {
+            refuse("the pipeline has no window", "grace", "retention");
         }
     }
 
-    private void refuse(String reason, Map<String, Optional<?>> settings) {
-        settings.forEach((suffix, value) -> {
-            if (value.isPresent()) {
-                throw wrong(suffix, "is set, but " + reason);
+    private void refuse(String reason, String... settings) {
+        for (String setting : settings) {
+            if (given.has(setting)) {
+                throw given.wrong(setting, "is set, but " + reason);
             }
-        });
+        }
     }
 
     private Windows windows(String window) {
         Duration size = duration("window", window, Duration.ofSeconds(1));
-        Duration grace = given.grace()
+        Duration grace = given.text("grace")
                 .map(text -> duration("grace", text, Duration.ZERO))
                 .orElse(USUAL_GRACE);
         Duration open = size.plus(grace);
-        Duration retention = given.retention()
+        Duration retention = given.text("retention")
                 .map(text -> duration("retention", text, open))
                 .orElse(Comparators.max(open, size.multipliedBy(USUAL_WINDOWS_KEPT)));
         if (retention.dividedBy(size) > MOST_WINDOWS) {
-            throw wrong("retention", "spans more than " + MOST_WINDOWS + " windows: shorten it or widen the window");
+            throw given.wrong(
+                    "retention", "spans more than " + MOST_WINDOWS + " windows: shorten it or widen the window");
         }
         return new Windows(size, grace, retention);
     }
 
-    private Duration duration(String suffix, String text, Duration least) {
+    private Duration duration(String setting, String text, Duration least) {
         Duration duration;
         try {
             duration = DurationConverter.parseDuration(text);
@@ -118,8 +115,8 @@ final class PipelineReader {
             duration = null;
         }
         if (duration == null || duration.compareTo(least) < 0 || duration.compareTo(LONGEST_DURATION) > 0) {
-            throw wrong(
-                    suffix,
+            throw given.wrong(
+                    setting,
                     "must be a duration such as 5m, from " + least.toSeconds() + "s to " + LONGEST_DURATION.toDays()
                             + "d, not " + Problem.quote(text));
         }
@@ -128,54 +125,46 @@ final class PipelineReader {
 
     private JsonPointer pointer(String text) {
         if (!text.startsWith("/")) {
-            throw wrong("field", "must be a JSON Pointer such as /message/text, not " + Problem.quote(text));
+            throw given.wrong("field", "must be a JSON Pointer such as /message/text, not " + Problem.quote(text));
         }
         return JsonPointer.compile(text);
     }
 
     private SortedSet<String> stopWords() {
-        return Stream.concat(
-                        given.stopWords().orElse(List.of()).stream(), given.stopWordsFile().map(this::textOf).stream())
+        return given.texts("stop-words").stream()
                 .flatMap(Splitter.on(CharMatcher.whitespace().or(CharMatcher.is('\ufeff')))
                         .omitEmptyStrings()::splitToStream)
                 .map(Folding::fold)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private String textOf(Path file) {
+    private String topic(String setting, String topic) {
+        String name;
         try {
-            return Files.readString(file);
-        } catch (IOException unreadable) {
-            throw wrong("stop-words-file", "names " + file + ", which is not a readable UTF-8 file");
-        }
-    }
-
-    private String topic(String suffix, Optional<String> topic) {
-        try {
-            return TopicInfo.checkName(required(suffix, topic));
+            name = TopicInfo.checkName(topic.strip());
         } catch (Problem malformed) {
-            throw malformed.at(setting(suffix));
+            throw malformed.at(given.spelling(setting));
         }
+        if (names.isInternalTopic(name)) {
+            throw given.wrong(setting, "names the internal " + KafkaProblems.topic(name));
+        }
+        return name;
     }
 
-    private <E extends Enum<E>> E choice(String suffix, Optional<String> text, E usual) {
-        return text.map(value -> Parameters.choice(setting(suffix), value.strip(), usual.getDeclaringClass()))
+    private <E extends Enum<E>> E choice(String setting, E usual) {
+        return given.text(setting)
+                .map(value -> Parameters.choice(given.spelling(setting), value.strip(), usual.getDeclaringClass()))
                 .orElse(usual);
     }
 
-    private int number(String suffix, Optional<String> text, int usual, int most) {
-        return Parameters.integer(setting(suffix), text.map(String::strip).orElse(null), usual, 1, most);
+    private int number(String setting, int usual, int most) {
+        Optional<String> text = given.scalar(setting).map(String::strip);
+        return Parameters.integer(given.spelling(setting), text.orElse(null), usual, 1, most);
     }
 
-    private String required(String suffix, Optional<String> value) {
-        return value.orElseThrow(() -> wrong(suffix, "is not set")).strip();
-    }
-
-    private ConfigurationException wrong(String suffix, String fault) {
-        return new ConfigurationException(setting(suffix) + " " + fault);
-    }
-
-    private String setting(String suffix) {
-        return Pipeline.setting(name, suffix);
+    private String required(String setting) {
+        return given.text(setting)
+                .orElseThrow(() -> given.wrong(setting, "is not set"))
+                .strip();
     }
 }

@@ -1,20 +1,18 @@
 package dev.sluice.pipelines.definition;
 
 import io.smallrye.config.ConfigMapping;
-import io.smallrye.config.WithDefault;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The pipelines' settings as they were given. {@link PipelineReader} checks them. */
+/** The pipelines' settings as they were given. {@link ConfiguredPipelines} reads them. */
 @ConfigMapping(prefix = "sluice")
 interface PipelinesConfig {
     Map<String, Settings> pipelines();
 
     interface Settings {
-        @WithDefault("true")
-        boolean enabled();
+        Optional<Boolean> enabled();
 
         Optional<String> type();
 
@@ -29,6 +27,8 @@ interface PipelinesConfig {
         Optional<String> generation();
 
         Optional<String> partitions();
+
+        Optional<String> threads();
 
         Optional<String> tokenizer();
 

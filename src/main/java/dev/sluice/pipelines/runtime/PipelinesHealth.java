@@ -1,54 +1,24 @@
 package dev.sluice.pipelines.runtime;
 
-import dev.sluice.pipelines.definition.Pipelines;
 import dev.sluice.pipelines.runtime.Status.State;
-import jakarta.enterprise.inject.Produces;
+import io.smallrye.health.api.HealthGroup;
 import jakarta.inject.Singleton;
-import java.util.Optional;
+import java.util.Map;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
-import org.eclipse.microprofile.health.Liveness;
-import org.eclipse.microprofile.health.Readiness;
 
-/** Liveness fails only when Streams has stopped for good, which a restart may mend. */
-class PipelinesHealth {
-    private static final String NAME = "pipelines";
-
-    @Produces
-    @Liveness
-    @Singleton
-    HealthCheck liveness(StreamsRunner runner, Pipelines pipelines) {
-        return () -> pipelines.all().isEmpty()
-                ? HealthCheckResponse.up(NAME)
-                : report(runner.status(), runner.status().state() != State.FAILED);
-    }
-
-    /**
-     * A rebalance touches every replica at once, and must not take the whole gateway out of service. A replica that
-     * waits for older ones is ready, or a rolling update would never stop them.
-     */
-    @Produces
-    @Readiness
-    @Singleton
-    HealthCheck readiness(StreamsRunner runner, Pipelines pipelines) {
-        return () -> {
-            if (pipelines.all().isEmpty()) {
-                return HealthCheckResponse.up(NAME);
-            }
-            Status status = runner.status();
-            boolean ready = status.state() == State.WAITING || (runner.hasRun() && status.state() != State.FAILED);
-            return runner.topicFault()
-                    .map(fault -> report(new Status(status.state(), fault), false))
-                    .orElseGet(() -> report(status, ready));
-        };
-    }
-
-    private static HealthCheckResponse report(Status status, boolean up) {
-        HealthCheckResponseBuilder health = HealthCheckResponse.named(NAME)
-                .status(up)
-                .withData("state", status.state().name());
-        Optional.ofNullable(status.reason()).ifPresent(reason -> health.withData("reason", reason));
+/** Each pipeline's state. It is part of neither liveness nor readiness: no pipeline may take the gateway out of service. */
+@HealthGroup("pipelines")
+@Singleton
+record PipelinesHealth(PipelineMonitor monitor) implements HealthCheck {
+    @Override
+    public HealthCheckResponse call() {
+        Map<String, Status> statuses = monitor.statuses();
+        HealthCheckResponseBuilder health = HealthCheckResponse.named("pipelines")
+                .status(statuses.values().stream().noneMatch(status -> status.state() == State.FAILED));
+        statuses.forEach((name, status) ->
+                health.withData(name, status.state() + (status.reason() == null ? "" : ": " + status.reason())));
         return health.build();
     }
 }

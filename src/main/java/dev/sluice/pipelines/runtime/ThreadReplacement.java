@@ -22,7 +22,7 @@ final class ThreadReplacement implements StreamsUncaughtExceptionHandler {
     private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(2);
 
     private final int mostFailures;
-    private final CountDownLatch stopping;
+    private final CountDownLatch stopping = new CountDownLatch(1);
     private final AtomicInteger pausing = new AtomicInteger();
     private final Counter replaced;
     private final Runnable checkTopics;
@@ -32,11 +32,10 @@ final class ThreadReplacement implements StreamsUncaughtExceptionHandler {
     private int faults;
 
     /** A topic that has gone or changed its rules may be the cause, so topics are checked before each replacement. */
-    ThreadReplacement(int mostFailures, CountDownLatch stopping, Runnable checkTopics, MeterRegistry meters) {
+    ThreadReplacement(String pipeline, int mostFailures, Runnable checkTopics, MeterRegistry meters) {
         this.checkTopics = checkTopics;
         this.mostFailures = mostFailures;
-        this.stopping = stopping;
-        this.replaced = meters.counter("sluice.pipeline.thread.failures");
+        this.replaced = meters.counter("sluice.pipeline.thread.failures", "pipeline", pipeline);
     }
 
     @Override
@@ -63,13 +62,21 @@ final class ThreadReplacement implements StreamsUncaughtExceptionHandler {
         }
         lastFailedAt = Instant.now();
         // A restart mends neither an outage nor a missing topic, so those never count towards giving up.
-        boolean outside = Throwables.getCausalChain(failure).stream()
-                .anyMatch(cause -> cause instanceof RetriableException || cause instanceof MissingSourceTopicException);
-        if (!outside && ++faults >= mostFailures) {
+        if (!isOutage(failure) && ++faults >= mostFailures) {
             return Optional.empty();
         }
         Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(failures++, Short.SIZE));
         return Optional.of(Comparators.min(pause, LONGEST_PAUSE));
+    }
+
+    static boolean isOutage(Throwable failure) {
+        return Throwables.getCausalChain(failure).stream()
+                .anyMatch(cause -> cause instanceof RetriableException || cause instanceof MissingSourceTopicException);
+    }
+
+    /** Ends any pause, and replaces no more threads. */
+    void stop() {
+        stopping.countDown();
     }
 
     boolean isPausing() {

@@ -1,20 +1,20 @@
 package dev.sluice.pipelines.runtime;
 
-import dev.sluice.pipelines.topology.StreamThreadClients;
+import dev.sluice.pipelines.clients.PipelineClients;
 import java.time.Duration;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.streams.StreamsConfig;
 
-/** Notices a stream thread that hangs, or has died and was not replaced. Nothing but a restart mends either. */
+/** Notices a stream thread that hangs, or has died and was not replaced. */
 final class ThreadWatch {
-    private final StreamThreadClients clients;
+    private final PipelineClients clients;
     private final int threads;
     private final Duration timeout;
     private volatile long excusedAt = System.nanoTime();
 
     /** The timeout is the one after which Kafka gives a silent thread's tasks to others. */
-    ThreadWatch(StreamThreadClients clients, StreamsConfig config) {
+    ThreadWatch(PipelineClients clients, StreamsConfig config) {
         this.clients = clients;
         threads = config.getInt(StreamsConfig.NUM_STREAM_THREADS_CONFIG);
         Object millis = config.getMainConsumerConfigs("", "", 0)

@@ -18,7 +18,7 @@ public final class CountKeys {
     /** The start of the oldest window that is kept. */
     static final byte[] HORIZON = {OWN, 'h'};
     /** The highest totals. It is not in the changelog, from which they follow. */
-    static final byte[] LEADERS = {OWN, 'l'};
+    static final byte[] TOP_K = {OWN, 'l'};
 
     /** The changelog offset that the store has reached. Only in the store, and only while all that it holds is committed. */
     static final byte[] CHECKPOINT = {OWN, 'o'};

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
+import dev.sluice.internals.Changelog;
 import dev.sluice.pipelines.words.Tally;
 import java.io.File;
 import java.io.IOException;
@@ -13,15 +14,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ObjLongConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
-import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
-import org.apache.kafka.streams.processor.internals.RecordBatchingStateRestoreCallback;
-import org.apache.kafka.streams.query.Position;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksIterator;
@@ -43,9 +39,9 @@ public final class CountStore implements StateStore {
 
     private final String name;
     private final StoreMemory memory;
-    private @Nullable InternalProcessorContext<?, ?> context;
+    private @Nullable Changelog changelog;
     private @Nullable Database database;
-    private Leaders leaders = new Leaders(MAX_TOP);
+    private TopK topK = new TopK(MAX_TOP);
     private long horizon;
     private int unapplied;
     private @Nullable Long checkpoint;
@@ -58,19 +54,16 @@ public final class CountStore implements StateStore {
 
     @Override
     public void init(StateStoreContext storeContext, StateStore root) {
-        // Streams before 4.3 left this file in place through a crash, and Streams now would pass it to commit.
-        delete(new File(storeContext.stateDir(), ".checkpoint"));
         Database opened = openCommitted(new File(storeContext.stateDir(), name));
-        context = (InternalProcessorContext<?, ?>) storeContext;
         database = opened;
         uncommitted = false;
         checkpoint = Optional.ofNullable(opened.read(CountKeys.CHECKPOINT))
                 .map(Longs::fromByteArray)
                 .orElse(null);
         horizon = opened.number(CountKeys.HORIZON);
-        leaders = new Leaders(MAX_TOP);
-        Optional.ofNullable(opened.read(CountKeys.LEADERS)).ifPresent(leaders::load);
-        storeContext.register(root, (RecordBatchingStateRestoreCallback) changes -> {
+        topK = new TopK(MAX_TOP);
+        Optional.ofNullable(opened.read(CountKeys.TOP_K)).ifPresent(topK::load);
+        changelog = Changelog.register(storeContext, root, changes -> {
             changes.forEach(change -> write(change.key(), change.value()));
             opened.apply();
         });
@@ -142,9 +135,9 @@ public final class CountStore implements StateStore {
         uncommitted = false;
     }
 
-    /** The counts as they are now, for any thread. The caller releases them. */
-    public CommittedCounts snapshot() {
-        return new CommittedCounts(database(), leaders.list(), horizon);
+    /** The counts as they are now, for any thread, which hold the sums before this offset. The caller releases them. */
+    public CommittedCounts snapshot(long offset) {
+        return new CommittedCounts(database(), topK.list(), horizon, offset);
     }
 
     private void change(byte[] key, byte @Nullable [] value) {
@@ -153,20 +146,13 @@ public final class CountStore implements StateStore {
             checkpoint = null;
             database().write(CountKeys.CHECKPOINT, null);
         }
-        InternalProcessorContext<?, ?> task = requireNonNull(context);
-        task.logChange(
-                name,
-                Bytes.wrap(key),
-                value,
-                task.currentSystemTimeMs(),
-                new RecordHeaders(),
-                Position.emptyPosition());
+        requireNonNull(changelog).append(key, value);
         write(key, value);
     }
 
     private void write(byte[] key, byte @Nullable [] value) {
         if (value != null && CountKeys.isTotal(key, 0)) {
-            leaders.offer(key, 0, Longs.fromByteArray(value));
+            topK.offer(key, 0, Longs.fromByteArray(value));
         } else if (value != null && Arrays.equals(key, CountKeys.HORIZON)) {
             horizon = Longs.fromByteArray(value);
         }
@@ -186,7 +172,7 @@ public final class CountStore implements StateStore {
     public void commit(Map<TopicPartition, Long> changelogOffsets) {
         Long reached = uncommitted ? null : Iterables.getOnlyElement(changelogOffsets.values(), null);
         if (database != null && !Objects.equals(reached, checkpoint)) {
-            database.write(CountKeys.LEADERS, leaders.toBytes());
+            database.write(CountKeys.TOP_K, topK.toBytes());
             database.write(CountKeys.CHECKPOINT, reached == null ? null : Longs.toByteArray(reached));
             database.apply();
             checkpoint = reached;
@@ -194,7 +180,7 @@ public final class CountStore implements StateStore {
     }
 
     @Override
-    public @Nullable Long committedOffset(TopicPartition changelog) {
+    public @Nullable Long committedOffset(TopicPartition partition) {
         return checkpoint;
     }
 

@@ -50,7 +50,7 @@ final class Database implements AutoCloseable {
 
     /** Creates it if need be. */
     static Database open(File directory, StoreMemory memory) {
-        Options options = memory.newOptions()
+        Options options = memory.bound(new Options())
                 .setCreateIfMissing(true)
                 .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL)
                 .setKeepLogFileNum(1)

@@ -1,60 +1,60 @@
 package dev.sluice.pipelines.store;
 
+import dev.sluice.pipelines.definition.Generation;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The committed counts of the partitions that this replica runs now. Stream threads publish, requests ask. */
 @Singleton
 public class LocalCounts {
     private final Map<Place, CommittedCounts> published = new ConcurrentHashMap<>();
 
-    private final Set<Place> committing = ConcurrentHashMap.newKeySet();
+    private record Place(Generation generation, int partition) {}
 
-    private record Place(String pipeline, int partition) {}
+    /** One task's hold on its partition. */
+    public final class Publisher {
+        private final Place place;
+        private @Nullable CommittedCounts own;
 
-    /** Says that a commit is under way, whose counts will be published. */
-    public void announce(String pipeline, int partition) {
-        committing.add(new Place(pipeline, partition));
-    }
+        private Publisher(Place place) {
+            this.place = place;
+        }
 
-    /** Kafka shows a commit a moment before the committing thread hears of it. */
-    public long awaitingPublication(String pipeline) {
-        return committing.stream()
-                .filter(place -> place.pipeline().equals(pipeline))
-                .count();
-    }
+        public void publish(CommittedCounts counts) {
+            own = counts;
+            Optional.ofNullable(published.put(place, counts)).ifPresent(CommittedCounts::release);
+        }
 
-    public void publish(String pipeline, int partition, CommittedCounts counts) {
-        Place place = new Place(pipeline, partition);
-        Optional.ofNullable(published.put(place, counts)).ifPresent(CommittedCounts::release);
-        committing.remove(place);
-    }
-
-    /** Does nothing if another thread has published the partition since. */
-    public void withdraw(String pipeline, int partition, CommittedCounts counts) {
-        Place place = new Place(pipeline, partition);
-        if (published.remove(place, counts)) {
-            committing.remove(place);
-            counts.release();
+        /** Does nothing if another thread has published the partition since. */
+        public void withdraw() {
+            if (own != null && published.remove(place, own)) {
+                own.release();
+            }
         }
     }
 
-    public boolean has(String pipeline, int partition) {
-        return published.containsKey(new Place(pipeline, partition));
+    public Publisher publisher(Generation generation, int partition) {
+        return new Publisher(new Place(generation, partition));
+    }
+
+    /** Of the first block of sums that queries do not see yet. Empty if the partition is not here, or is still restoring. */
+    public Optional<Long> offset(Generation generation, int partition) {
+        return Optional.ofNullable(published.get(new Place(generation, partition)))
+                .map(CommittedCounts::offset);
     }
 
     /** Empty if the partition is not here, or is still restoring. */
-    public Optional<Answer> answer(String pipeline, int partition, Question question) {
-        Place place = new Place(pipeline, partition);
+    public Optional<CountResult> answer(Generation generation, int partition, CountQuery query) {
+        Place place = new Place(generation, partition);
         CommittedCounts tried = null;
-        // A commit may replace the counts between the look-up and the question.
+        // A commit may replace the counts between the look-up and the query.
         for (CommittedCounts counts = published.get(place);
                 counts != null && counts != tried;
                 counts = published.get(place)) {
-            Optional<Answer> answer = counts.answer(question);
+            Optional<CountResult> answer = counts.answer(query);
             if (answer.isPresent()) {
                 return answer;
             }

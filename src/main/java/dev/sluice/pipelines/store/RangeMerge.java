@@ -28,7 +28,7 @@ final class RangeMerge implements AutoCloseable {
     }
 
     List<Count> highest(int top) {
-        Leaders leaders = new Leaders(top);
+        TopK topK = new TopK(top);
         while (!heads.isEmpty()) {
             byte[] key = heads.element().key();
             long sum = 0;
@@ -38,9 +38,9 @@ final class RangeMerge implements AutoCloseable {
                 head.iterator().next();
                 enqueue(head.iterator(), head.prefix());
             } while (!heads.isEmpty() && compareWords(key, heads.element().key()) == 0);
-            leaders.offer(key, wordOffset, sum);
+            topK.offer(key, wordOffset, sum);
         }
-        return leaders.list();
+        return topK.list();
     }
 
     private void enqueue(RocksIterator iterator, byte[] prefix) {

@@ -9,6 +9,7 @@ import jakarta.annotation.PreDestroy;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
@@ -28,7 +29,7 @@ public class StoreMemory {
     private static final int WRITE_BUFFERS_IN_FIRST_LEVEL = 16;
 
     private final long bytes;
-    private final long writeBufferBytes;
+    private final IntSupplier stores;
     private @Nullable Shared shared;
     private boolean closed;
 
@@ -38,7 +39,7 @@ public class StoreMemory {
     StoreMemory(MemoryAccount account, Pipelines pipelines) {
         this(
                 account.storeBytes(),
-                pipelines.all().stream()
+                () -> pipelines.active().stream()
                         .filter(Pipeline::counts)
                         .mapToInt(Pipeline::partitions)
                         .sum());
@@ -48,22 +49,22 @@ public class StoreMemory {
      * Write buffers get half, and each store its own part of that. At the common limit RocksDB flushes only the store that
      * is written to, so idle stores would leave a busy one next to nothing.
      */
-    StoreMemory(long bytes, int stores) {
+    public StoreMemory(long bytes, IntSupplier stores) {
         this.bytes = bytes;
-        writeBufferBytes = Longs.constrainToRange(
-                bytes * 3 / 8 / Math.max(1, stores), SMALLEST_WRITE_BUFFER, LARGEST_WRITE_BUFFER);
+        this.stores = stores;
     }
 
-    /** For one store, which closes them. */
-    synchronized Options newOptions() {
+    /** Makes one store's options use this memory, and gives them back. */
+    public synchronized Options bound(Options options) {
         Preconditions.checkState(!closed, "The service has stopped");
         if (shared == null) {
             RocksDB.loadLibrary();
             LRUCache cache = new LRUCache(bytes, CACHE_SHARD_BITS, false, 0.5);
             shared = new Shared(cache, new WriteBufferManager(bytes / 2, cache), new BloomFilter());
         }
-        return new Options()
-                .setWriteBufferManager(shared.writeBuffers())
+        long writeBufferBytes = Longs.constrainToRange(
+                bytes * 3 / 8 / Math.max(1, stores.getAsInt()), SMALLEST_WRITE_BUFFER, LARGEST_WRITE_BUFFER);
+        return options.setWriteBufferManager(shared.writeBuffers())
                 .setWriteBufferSize(writeBufferBytes)
                 .setMaxBytesForLevelBase(WRITE_BUFFERS_IN_FIRST_LEVEL * writeBufferBytes)
                 .setTableFormatConfig(new BlockBasedTableConfig()

@@ -4,9 +4,15 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.state.StoreBuilder;
+import org.jspecify.annotations.Nullable;
 
-/** Builds a store without Streams' caching and metering layers. */
-record PlainStoreBuilder(String name, boolean loggingEnabled, Function<String, StateStore> constructor)
+/**
+ * Builds a store without Streams' caching and metering layers.
+ *
+ * @param changelogConfigs null for a store without a changelog
+ */
+public record PlainStoreBuilder(
+        String name, @Nullable Map<String, String> changelogConfigs, Function<String, StateStore> constructor)
         implements StoreBuilder<StateStore> {
     @Override
     public StateStore build() {
@@ -15,7 +21,12 @@ record PlainStoreBuilder(String name, boolean loggingEnabled, Function<String, S
 
     @Override
     public Map<String, String> logConfig() {
-        return PipelineTopics.CHANGELOG;
+        return changelogConfigs == null ? Map.of() : changelogConfigs;
+    }
+
+    @Override
+    public boolean loggingEnabled() {
+        return changelogConfigs != null;
     }
 
     @Override

@@ -1,25 +1,41 @@
 package dev.sluice.pipelines.definition;
 
+import dev.sluice.cluster.DeploymentConfig;
+import dev.sluice.cluster.InternalNames;
 import io.smallrye.config.SmallRyeConfigBuilder;
+import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Pipelines from settings, without a service. */
 public final class Configured {
+    static final InternalNames NAMES = new InternalNames(new DeploymentConfig() {
+        @Override
+        public String applicationId() {
+            return "app";
+        }
+
+        @Override
+        public Path stateDir() {
+            return Path.of("unused");
+        }
+    });
+
     private Configured() {}
 
     /** Each line is {@code name.setting=value}. */
-    public static List<Pipeline> pipelines(String... lines) {
-        SmallRyeConfigBuilder builder = new SmallRyeConfigBuilder().withMapping(PipelinesConfig.class);
+    public static Map<String, Registration> registered(String... lines) {
+        Map<String, String> properties = new HashMap<>();
         Arrays.stream(lines)
                 .flatMap(String::lines)
                 .map(line -> line.split("=", 2))
-                .forEach(setting -> builder.withDefaultValue("sluice.pipelines." + setting[0], setting[1]));
-        return Pipelines.read(
-                builder.build().getConfigMapping(PipelinesConfig.class),
-                "app-dead-letters",
-                topic -> topic.startsWith("__"));
+                .forEach(setting -> properties.put("sluice.pipelines." + setting[0], setting[1]));
+        SmallRyeConfigBuilder builder =
+                new SmallRyeConfigBuilder().withMapping(PipelinesConfig.class).withDefaultValues(properties);
+        return ConfiguredPipelines.read(
+                builder.build().getConfigMapping(PipelinesConfig.class), properties.keySet(), NAMES);
     }
 
     public static String pipeline(String name, String type, String source, String target) {
@@ -27,12 +43,12 @@ public final class Configured {
     }
 
     /** The pipeline "word-count", with more settings. */
-    public static Pipeline wordCount(String... settings) {
-        return pipelines(
+    public static Registration wordCount(String... settings) {
+        return registered(
                         pipeline("word-count", "word-count", "in", "out"),
                         Arrays.stream(settings)
                                 .map(setting -> "word-count." + setting)
                                 .collect(Collectors.joining("\n")))
-                .get(0);
+                .get("word-count");
     }
 }

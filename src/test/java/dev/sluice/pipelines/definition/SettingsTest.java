@@ -1,14 +1,14 @@
 package dev.sluice.pipelines.definition;
 
 import static dev.sluice.pipelines.definition.Configured.pipeline;
-import static dev.sluice.pipelines.definition.Configured.pipelines;
+import static dev.sluice.pipelines.definition.Configured.registered;
 import static dev.sluice.pipelines.definition.Configured.wordCount;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,6 +21,9 @@ class SettingsTest {
             type=wordcount                | type must be one of [pipe, line-split, word-count], not "wordcount"
             type=                         | type is not set
             source=a b                    | source: "a b" is not a topic name
+            target=__consumer_offsets     | target names the internal topic
+            tokeniser=ascii               | tokeniser is no setting
+            threads=17                    | threads must be a whole number from 1 to 16
             tokenizer=latin               | tokenizer must be one of [unicode, ascii]
             timestamps=now                | timestamps must be one of [record, wall-clock]
             partitions=0                  | partitions must be a whole number from 1 to 1000
@@ -36,18 +39,16 @@ class SettingsTest {
             type=pipe;tokenizer=ascii     | tokenizer is set, but a pipe does not look at words
             """)
     void namesAWrongSetting(String settings, String sentence) {
-        assertThatThrownBy(() -> wordCount(settings.split(";")))
-                .hasMessageStartingWith("sluice.pipelines.word-count." + sentence);
+        assertThat(wordCount(settings.split(";")).fault()).startsWith("sluice.pipelines.word-count." + sentence);
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             a>a                  | The pipelines [p0] form a cycle
             x>a a>b b>c c>a2 c>b | both write to topic "b"
-            a>b b>c c>a          | The pipelines [p0, p1, p2] form a cycle
+            a>b b>c c>a          | The pipelines [p2, p0, p1] form a cycle
             app-dead-letters>b   | writes to topic "app-dead-letters", which is the source of the pipeline "p0"
             a>app-dead-letters   | which takes the dead letters
-            a>__consumer_offsets | cannot use the internal topic
             """)
     void namesPipelinesThatDoNotFitTogether(String links, String sentence) {
         String[] pairs = links.split(" ");
@@ -59,14 +60,20 @@ class SettingsTest {
                         pairs[index].split(">")[1]))
                 .toArray(String[]::new);
 
-        assertThatThrownBy(() -> pipelines(settings)).hasMessageContaining(sentence);
+        List<Pipeline> all = registered(settings).values().stream()
+                .map(Registration::pipeline)
+                .toList();
+
+        assertThat(PipelineGraph.conflict(all.get(all.size() - 1), all.subList(0, all.size() - 1)))
+                .get()
+                .asString()
+                .contains(sentence);
     }
 
     @Test
-    void leavesOutADisabledPipeline() {
-        assertThat(pipelines(pipeline("a", "pipe", "x", "y"), pipeline("b", "pipe", "x", "y"), "a.enabled=false"))
-                .extracting(Pipeline::name)
-                .containsExactly("b");
+    void leavesOutOnlyADisabledPipelineThatIsIncomplete() {
+        assertThat(registered(pipeline("a", "pipe", "x", "y"), "a.enabled=false", "b.enabled=false", "c.type=pipe"))
+                .containsOnlyKeys("a", "c");
     }
 
     @Test
@@ -74,6 +81,7 @@ class SettingsTest {
         Path file = Files.writeString(directory.resolve("stop.txt"), "\ufeffThe\r\n\r\n  AND \rCafe\u0301");
 
         assertThat(wordCount("stop-words=a, Of", "stop-words-file=" + file)
+                        .pipeline()
                         .words()
                         .stopWords())
                 .containsExactly("a", "and", "café", "of", "the");

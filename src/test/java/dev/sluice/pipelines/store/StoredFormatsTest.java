@@ -34,7 +34,7 @@ class StoredFormatsTest {
     void keys() {
         assertThat(HEX.formatHex(CountKeys.inWindow(1_000, THE))).isEqualTo("ff" + "00000000000003e8" + "746865");
         assertThat(HEX.formatHex(CountKeys.HORIZON)).isEqualTo("fe68");
-        assertThat(HEX.formatHex(CountKeys.LEADERS)).isEqualTo("fe6c");
+        assertThat(HEX.formatHex(CountKeys.TOP_K)).isEqualTo("fe6c");
     }
 
     @Test

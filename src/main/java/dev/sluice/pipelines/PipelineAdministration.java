@@ -1,0 +1,86 @@
+package dev.sluice.pipelines;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.access.Caller;
+import dev.sluice.access.Permission;
+import dev.sluice.cluster.KafkaProblems;
+import dev.sluice.cluster.TopicDirectory;
+import dev.sluice.definitions.Precondition;
+import dev.sluice.pipelines.definition.Generation;
+import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.definition.PipelineChanges;
+import dev.sluice.pipelines.definition.PipelineSettings;
+import dev.sluice.pipelines.runtime.PipelineSupervisor;
+import dev.sluice.pipelines.steps.DryRun;
+import dev.sluice.pipelines.steps.OutputTopics;
+import dev.sluice.pipelines.steps.Steps;
+import dev.sluice.pipelines.steps.SumBudget;
+import dev.sluice.pipelines.upgrade.Upgrade;
+import dev.sluice.problem.ErrorCode;
+import dev.sluice.record.TopicFormats;
+import dev.sluice.record.TopicReader;
+import io.vertx.core.buffer.Buffer;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.clients.admin.Admin;
+
+/** Makes, tries, changes and deletes pipelines for callers of the API. Blocks. */
+@Singleton
+record PipelineAdministration(
+        PipelineChanges changes,
+        PipelineSupervisor supervisor,
+        Upgrade upgrade,
+        TopicDirectory directory,
+        TopicFormats formats,
+        TopicReader reader,
+        OutputTopics outputs,
+        SumBudget budget,
+        Admin admin) {
+    private static final int DRY_RUN_RECORDS = 100;
+    /** So that, as a rule, a new pipeline's topics exist when the call returns, and a paused one has stopped. */
+    private static final Duration FOLLOW_TIMEOUT = Duration.ofSeconds(5);
+
+    /** True if the pipeline is new. */
+    boolean put(PipelineSettings settings, boolean rebuild, Caller caller, Precondition precondition) {
+        Pipeline wanted = stepsOf(settings, caller).pipeline();
+        // A missing source is created, which a read grant does not allow.
+        if (!caller.may(Permission.ADMIN, wanted.source())) {
+            directory.require(wanted.source());
+        }
+        upgrade.requireDone();
+        boolean created = changes.put(settings, rebuild, new PipelineChanges.Request(caller, precondition, this::runs));
+        supervisor.awaitFollowed(settings.name(), FOLLOW_TIMEOUT);
+        return created;
+    }
+
+    void delete(String name, Caller caller, Precondition precondition) {
+        changes.delete(name, new PipelineChanges.Request(caller, precondition, this::runs));
+        supervisor.awaitFollowed(name, FOLLOW_TIMEOUT);
+    }
+
+    Buffer dryRun(PipelineSettings settings, Caller caller) {
+        Steps steps = stepsOf(settings, caller);
+        KafkaProblems.unless(
+                        ErrorCode.TOPIC_NOT_FOUND,
+                        () -> directory.require(steps.pipeline().target()))
+                .ifPresent(outputs::update);
+        return DryRun.of(
+                steps, KafkaProblems.await(reader.newest(steps.pipeline().source(), DRY_RUN_RECORDS)));
+    }
+
+    private Steps stepsOf(PipelineSettings settings, Caller caller) {
+        return Steps.of(changes.read(settings, caller), formats, outputs, budget);
+    }
+
+    private boolean runs(Generation generation) {
+        String group = generation.group();
+        return KafkaProblems.unless(
+                        ErrorCode.GROUP_NOT_FOUND,
+                        admin.describeConsumerGroups(List.of(group)).all(),
+                        KafkaProblems.group(group))
+                .filter(groups -> !requireNonNull(groups.get(group)).members().isEmpty())
+                .isPresent();
+    }
+}
