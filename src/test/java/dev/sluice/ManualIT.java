@@ -28,6 +28,8 @@ class ManualIT {
         try (PackagedService service = PackagedService.start(Map.of("quarkus.profile", "standalone"))) {
             assertThat(new ManualPage("from-the-java-client.md").runExamples(service.api()))
                     .isGreaterThan(10);
+            assertThat(new ManualPage("pipelines.md").runExamples(service.api()))
+                    .isEqualTo(2);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.sluice.broker.BrokerSettings;
 import dev.sluice.broker.LocalBroker;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.Kafka;
+import dev.sluice.testing.PackagedService;
 import dev.sluice.testing.Scratch;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +22,8 @@ public final class Benchmark {
             .put("growth", WordCountSuites::growth)
             .put("pipe", CopySuites::pipe)
             .put("line-split", CopySuites::lineSplit)
+            .put("first-result", PipelineSuites::firstResult)
+            .put("many-pipelines", PipelineSuites::many)
             .put("latency", new LatencySuite())
             .put("queries", new QuerySuite())
             .put("single-writes", WriteSuites::singleRecords)
@@ -66,7 +69,7 @@ public final class Benchmark {
                 Runtime.getRuntime().availableProcessors(), Runtime.version(), options.runs(), options.size());
         try (Kafka kafka = new Kafka(broker.address())) {
             for (String suite : options.suites()) {
-                SUITES.get(suite).run(new Bench(options, kafka));
+                SUITES.get(suite).run(new Bench(options, kafka, PackagedService.RUNNER));
             }
         } finally {
             broker.kill();

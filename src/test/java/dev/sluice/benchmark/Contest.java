@@ -73,6 +73,11 @@ final class Contest {
         return this;
     }
 
+    /** Only where {@code --previous} names a build. */
+    Contest addPrevious(Callable<Trial> contender) {
+        return options.previous().isPresent() ? add("Previous build", contender) : this;
+    }
+
     /** The result that every run must give, where it is known beforehand. Otherwise the first run's is. */
     Contest expecting(Object result) {
         agreed = result;

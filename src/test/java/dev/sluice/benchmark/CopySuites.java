@@ -65,6 +65,7 @@ final class CopySuites {
                         "records")
                 .expecting(expected.toString())
                 .add("Sluice", trial.apply(Program.sluice("ascii")))
+                .addPrevious(trial.apply(Program.previous("ascii")))
                 .add("Textbook", trial.apply(Program.textbook("ascii", List.of())))
                 .add("Textbook, tuned", trial.apply(Program.textbook("ascii", Program.TUNED)))
                 .run();

@@ -5,6 +5,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Streams;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,7 @@ record Options(
         double size,
         Optional<URI> peer,
         Optional<Integer> brokerPort,
+        Optional<Path> previous,
         Optional<Pattern> only,
         List<String> jvm) {
     static final String USAGE = """
@@ -27,6 +29,7 @@ record Options(
               --size=1       scales the input; 0.1 is a quick look
               --peer=URL     a running Kafka REST v2 gateway to compare with
               --port=PORT    the broker's port on 127.0.0.1, which that gateway was given
+              --previous=JAR another build's quarkus-run.jar, whose pipelines to compare with
               --only=REGEX   only the contenders whose names hold a match
               --jvm=OPTION   one more option for Sluice's JVM; repeatable
             """;
@@ -51,6 +54,7 @@ record Options(
                 last.apply("--size").map(Double::valueOf).orElse(1.0),
                 last.apply("--peer").map(URI::create),
                 last.apply("--port").map(Integer::valueOf),
+                last.apply("--previous").map(Path::of).map(Path::toAbsolutePath),
                 last.apply("--only").map(Pattern::compile),
                 given.get("--jvm"));
         Preconditions.checkArgument(options.runs > 0 && options.size > 0, "--runs and --size must be positive");

@@ -42,6 +42,17 @@ interface Program {
         return (bench, job) -> service(bench, job, tokenizer, List.of()).process();
     }
 
+    /** The build of {@code --previous}. */
+    static Program previous(String tokenizer) {
+        return (bench, job) -> sluice(tokenizer)
+                .launch(
+                        new Bench(
+                                bench.options(),
+                                bench.kafka(),
+                                bench.options().previous().orElseThrow()),
+                        job);
+    }
+
     /** Its pipeline is named "p". */
     static PackagedService service(Bench bench, Job job, String tokenizer, List<String> jvmOptions) {
         Map<String, String> settings = new HashMap<>(Map.of(

@@ -58,6 +58,7 @@ final class WordCountSuites {
         Input unicode = new Input(topic, count(corpus, lines, PlainWords::folded));
         new Contest(bench.options(), title(corpus, ascii), "words")
                 .add("Sluice, ascii", ascii.countedBy(bench, Program.sluice("ascii")))
+                .addPrevious(ascii.countedBy(bench, Program.previous("ascii")))
                 .add("Sluice, unicode", unicode.countedBy(bench, Program.sluice("unicode")))
                 .add("Textbook", ascii.countedBy(bench, Program.textbook("ascii", List.of())))
                 .add("Textbook, tuned", ascii.countedBy(bench, Program.textbook("ascii", Program.TUNED)))

@@ -11,8 +11,6 @@ import dev.sluice.testing.DistinctWords;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -47,16 +45,8 @@ class MemoryIT {
                 assertThat(counts.of(DistinctWords.word(words - 1).replace("_x", tail)))
                         .isEqualTo(1);
             }
-            String peak = Files.readAllLines(
-                            Path.of("/proc/" + service.process().pid() + "/status"))
-                    .stream()
-                    .filter(line -> line.startsWith("VmHWM"))
-                    .findAny()
-                    .orElseThrow();
-            System.out.println(peak);
-            assertThat(Long.parseLong(peak.replaceAll("\\D", "")) >> 10)
-                    .as("MB resident")
-                    .isLessThan(950);
+            System.out.println(service.peakResidentMegabytes() + " MB resident");
+            assertThat(service.peakResidentMegabytes()).as("MB resident").isLessThan(950);
         }
     }
 

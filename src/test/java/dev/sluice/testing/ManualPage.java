@@ -64,7 +64,11 @@ public final class ManualPage {
     }
 
     private static String run(String script, Api service) throws IOException {
-        ProcessBuilder shell = new ProcessBuilder("sh", "-c", script).redirectErrorStream(true);
+        ProcessBuilder shell = new ProcessBuilder(
+                        "sh",
+                        "-c",
+                        script.replace("localhost:8080/", service.base().getAuthority() + "/"))
+                .redirectErrorStream(true);
         shell.environment().put("SLUICE", service.base().toString());
         return new String(shell.start().getInputStream().readAllBytes(), UTF_8);
     }

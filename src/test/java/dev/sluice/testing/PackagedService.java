@@ -124,6 +124,15 @@ public final class PackagedService implements AutoCloseable {
         return Path.of(settings.get("sluice.state-dir"));
     }
 
+    /** Linux alone tells. */
+    public long peakResidentMegabytes() throws IOException {
+        String peak = Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+                .filter(line -> line.startsWith("VmHWM"))
+                .findAny()
+                .orElseThrow();
+        return Long.parseLong(peak.replaceAll("\\D", "")) >> 10;
+    }
+
     public String log() {
         try {
             return new String(Files.readAllBytes(log), UTF_8);

@@ -32,8 +32,10 @@ public final class Configured {
                 .flatMap(String::lines)
                 .map(line -> line.split("=", 2))
                 .forEach(setting -> properties.put("sluice.pipelines." + setting[0], setting[1]));
-        SmallRyeConfigBuilder builder =
-                new SmallRyeConfigBuilder().withMapping(PipelinesConfig.class).withDefaultValues(properties);
+        SmallRyeConfigBuilder builder = new SmallRyeConfigBuilder()
+                .withMapping(PipelinesConfig.class)
+                .withDefaultValues(properties)
+                .withCustomizers(new ConfiguredPipelines.Lenience());
         return ConfiguredPipelines.read(
                 builder.build().getConfigMapping(PipelinesConfig.class), properties.keySet(), NAMES);
     }
