@@ -2,6 +2,7 @@ package dev.sluice.pipelines;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.access.Caller;
 import dev.sluice.access.Permission;
 import dev.sluice.cluster.KafkaProblems;
@@ -18,12 +19,14 @@ import dev.sluice.pipelines.steps.Steps;
 import dev.sluice.pipelines.steps.SumBudget;
 import dev.sluice.pipelines.upgrade.Upgrade;
 import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Problem;
 import dev.sluice.record.TopicFormats;
 import dev.sluice.record.TopicReader;
 import io.vertx.core.buffer.Buffer;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.apache.kafka.clients.admin.Admin;
 
 /** Makes, tries, changes and deletes pipelines for callers of the API. Blocks. */
@@ -39,6 +42,10 @@ record PipelineAdministration(
         SumBudget budget,
         Admin admin) {
     private static final int DRY_RUN_RECORDS = 100;
+    /** Each holds a few megabytes that no budget covers. */
+    private static final Semaphore DRY_RUNS = new Semaphore(2, true);
+
+    private static final Duration DRY_RUN_TIMEOUT = Duration.ofSeconds(5);
     /** So that, as a rule, a new pipeline's topics exist when the call returns, and a paused one has stopped. */
     private static final Duration FOLLOW_TIMEOUT = Duration.ofSeconds(5);
 
@@ -66,8 +73,15 @@ record PipelineAdministration(
                         ErrorCode.TOPIC_NOT_FOUND,
                         () -> directory.require(steps.pipeline().target()))
                 .ifPresent(outputs::update);
-        return DryRun.of(
-                steps, KafkaProblems.await(reader.newest(steps.pipeline().source(), DRY_RUN_RECORDS)));
+        if (!Uninterruptibles.tryAcquireUninterruptibly(DRY_RUNS, DRY_RUN_TIMEOUT)) {
+            throw new Problem(ErrorCode.OVERLOADED, "Other dry runs are under way");
+        }
+        try {
+            return DryRun.of(
+                    steps, KafkaProblems.await(reader.newest(steps.pipeline().source(), DRY_RUN_RECORDS)));
+        } finally {
+            DRY_RUNS.release();
+        }
     }
 
     private Steps stepsOf(PipelineSettings settings, Caller caller) {

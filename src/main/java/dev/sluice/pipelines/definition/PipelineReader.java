@@ -7,13 +7,16 @@ import com.google.common.collect.Comparators;
 import dev.sluice.cluster.InternalNames;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.cluster.TopicInfo;
+import dev.sluice.definitions.Origin;
 import dev.sluice.pipelines.words.Folding;
 import dev.sluice.pipelines.words.TokenizerType;
 import dev.sluice.pipelines.words.WordRules;
+import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import io.quarkus.runtime.configuration.DurationConverter;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -22,6 +25,7 @@ import java.util.stream.Collectors;
 /** Turns one pipeline's settings into a {@link Pipeline}, or into a {@link Problem} that names the wrong one. */
 public final class PipelineReader {
     private static final int LONGEST_WORD_LIMIT = 32_000;
+    private static final int MOST_STOP_CHARACTERS = 100_000;
     private static final int MOST_THREADS = 16;
     private static final int MOST_WINDOWS = 10_080;
     private static final Duration LONGEST_DURATION = Duration.ofDays(36_500);
@@ -131,7 +135,14 @@ public final class PipelineReader {
     }
 
     private SortedSet<String> stopWords() {
-        return given.texts("stop-words").stream()
+        List<String> words = given.texts("stop-words");
+        if (given.origin() == Origin.API
+                && words.stream().mapToInt(String::length).sum() > MOST_STOP_CHARACTERS) {
+            throw new Problem(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    given.spelling("stop-words") + " may have at most " + MOST_STOP_CHARACTERS + " characters");
+        }
+        return words.stream()
                 .flatMap(Splitter.on(CharMatcher.whitespace().or(CharMatcher.is('\ufeff')))
                         .omitEmptyStrings()::splitToStream)
                 .map(Folding::fold)

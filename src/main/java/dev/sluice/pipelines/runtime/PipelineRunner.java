@@ -99,13 +99,14 @@ final class PipelineRunner {
     private void run() {
         while (closeTimeout == null) {
             Goal now = goal;
-            if (now.registration() == null) {
+            Registration registration = now.registration();
+            if (registration == null) {
                 if (remove(now) && mayEnd.getAsBoolean()) {
                     return;
                 }
             } else {
                 if (now.toRun().isPresent()) {
-                    retry(now, () -> running = launcher.launch(now.registration()));
+                    retry(now, () -> running = launcher.launch(registration));
                 }
                 now.begun().complete(null);
                 runUntilOutdated(now);
@@ -187,6 +188,6 @@ final class PipelineRunner {
     }
 
     private void rest(Duration longest) {
-        Uninterruptibles.tryAcquireUninterruptibly(wakeUps, longest);
+        var unused = Uninterruptibles.tryAcquireUninterruptibly(wakeUps, longest);
     }
 }

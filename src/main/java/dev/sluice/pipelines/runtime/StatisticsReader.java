@@ -72,7 +72,8 @@ public class StatisticsReader {
         Map<Subject, Map<TopicPartition, Progress>> progress = new HashMap<>();
         subjects.forEach(subject -> Optional.ofNullable(committed.get(subject.group()))
                 .ifPresent(commits -> progress.put(subject, progressOf(subject, commits))));
-        Map<Subject, Set<String>> inputs = Map.copyOf(Maps.transformEntries(progress, StatisticsReader::inputsOf));
+        Map<Subject, Set<String>> inputs = new HashMap<>();
+        progress.forEach((subject, reached) -> inputs.put(subject, inputsOf(subject, reached)));
         Map<String, TopicDescription> topics =
                 offsets.describe(inputs.values().stream().flatMap(Set::stream).collect(Collectors.toSet()));
         Logs logs = new Logs(

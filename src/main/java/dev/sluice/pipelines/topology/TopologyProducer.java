@@ -34,7 +34,9 @@ record TopologyProducer(
     @Dependent
     @BuiltIn("")
     Topology pipeline(InjectionPoint wanted) {
-        String name = Iterables.getOnlyElement(Iterables.filter(wanted.getQualifiers(), BuiltIn.class))
+        String name = Iterables.filter(wanted.getQualifiers(), BuiltIn.class)
+                .iterator()
+                .next()
                 .value();
         return build(pipelines
                 .find(name)
