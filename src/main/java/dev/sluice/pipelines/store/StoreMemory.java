@@ -64,11 +64,14 @@ public class StoreMemory {
         }
         long writeBufferBytes = Longs.constrainToRange(
                 bytes * 3 / 8 / Math.max(1, stores.getAsInt()), SMALLEST_WRITE_BUFFER, LARGEST_WRITE_BUFFER);
+        // Streams refuses its own stores any table config but the one that it has put there.
+        BlockBasedTableConfig table = options.tableFormatConfig() instanceof BlockBasedTableConfig given
+                ? given
+                : new BlockBasedTableConfig();
         return options.setWriteBufferManager(shared.writeBuffers())
                 .setWriteBufferSize(writeBufferBytes)
                 .setMaxBytesForLevelBase(WRITE_BUFFERS_IN_FIRST_LEVEL * writeBufferBytes)
-                .setTableFormatConfig(new BlockBasedTableConfig()
-                        .setBlockCache(shared.cache())
+                .setTableFormatConfig(table.setBlockCache(shared.cache())
                         .setFilterPolicy(shared.filter())
                         .setCacheIndexAndFilterBlocks(true)
                         // Whole, a large file's filter would be read again after each time that it is evicted.
