@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.jspecify.annotations.Nullable;
 
 /** The one Admin client. Its calls give up after {@link ClientSettings#PATIENCE}. */
 class AdminProducer {
@@ -14,10 +15,19 @@ class AdminProducer {
     @Singleton
     Admin admin(ClientSettings clients, EssentialThreads essential) {
         Map<String, Object> settings = clients.common("admin");
-        settings.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) ClientSettings.PATIENCE.toMillis());
+        // The client refuses a request timeout above that of a call, and kafka.request.timeout.ms is often 30 s.
+        int call = millis(settings.get(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG));
+        int request = millis(settings.get(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG));
+        settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, Math.min(call, request));
         Admin admin = Admin.create(settings);
         var unused = essential.watchClient(String.valueOf(settings.get(AdminClientConfig.CLIENT_ID_CONFIG)));
         return admin;
+    }
+
+    private static int millis(@Nullable Object given) {
+        return given == null
+                ? (int) ClientSettings.PATIENCE.toMillis()
+                : Integer.parseInt(given.toString().strip());
     }
 
     void close(@Disposes Admin admin) {
