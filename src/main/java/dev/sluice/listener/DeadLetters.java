@@ -7,6 +7,7 @@ import com.google.common.base.Ascii;
 import com.google.common.util.concurrent.RateLimiter;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.cluster.MissingTopics;
+import dev.sluice.cluster.OwnChannels;
 import dev.sluice.cluster.TopicConfigs;
 import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.internals.RecordHeaderFactory;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** Stores a rejected record, with where it came from and why, in the dead-letter topic. */
 @Singleton
 class DeadLetters {
-    static final String CHANNEL = "deadletters";
     private static final Logger LOG = Logger.getLogger(DeadLetters.class);
     private static final int LONGEST_REASON = 1_000;
     private static final double WARNINGS_PER_SECOND = 1.0 / 60;
@@ -36,7 +36,7 @@ class DeadLetters {
     private final RateLimiter warnings = RateLimiter.create(WARNINGS_PER_SECOND);
 
     DeadLetters(
-            @Channel(CHANNEL) MutinyEmitter<ProducerRecord<byte[], byte[]>> emitter,
+            @Channel(OwnChannels.DEAD_LETTERS) MutinyEmitter<ProducerRecord<byte[], byte[]>> emitter,
             MissingTopics missing,
             TopicDirectory directory,
             Subscription subscription) {

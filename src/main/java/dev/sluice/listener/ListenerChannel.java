@@ -1,8 +1,11 @@
 package dev.sluice.listener;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Joiner;
 import com.google.common.primitives.Ints;
 import dev.sluice.cluster.BrokerLimits;
+import dev.sluice.cluster.OwnChannels;
 import dev.sluice.memory.MemoryAccount;
 import dev.sluice.memory.Use;
 import dev.sluice.problem.Problem;
@@ -20,7 +23,7 @@ import org.jboss.logging.Logger;
 /** Fits the two Kafka channels to {@code sluice.listener.*}. Their fixed attributes are in the application's properties. */
 @Singleton
 class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
-    static final String NAME = "listener";
+    static final String NAME = OwnChannels.LISTENER;
     private static final Logger LOG = Logger.getLogger(ListenerChannel.class);
     /** A fetch under way, two polls that SmallRye holds, and the one that is being delivered. */
     private static final int COPIES_OF_A_POLL = 4;
@@ -30,8 +33,18 @@ class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
     private final Subscription subscription;
     private final BrokerLimits limits;
     private final int bytesPerPoll;
+    private final String group;
 
-    ListenerChannel(ListenerConfig config, Subscription subscription, MemoryAccount account, BrokerLimits limits) {
+    ListenerChannel(
+            ListenerConfig config,
+            Subscription subscription,
+            MemoryAccount account,
+            BrokerLimits limits,
+            Config application) {
+        // A group that is set for the whole connector is for a developer's channels, and would win over the attributes.
+        this.group = application
+                .getOptionalValue("mp.messaging.incoming." + NAME + ".group.id", String.class)
+                .orElse(requireNonNull(subscription.asChannelAttributes().get(ConsumerConfig.GROUP_ID_CONFIG)));
         this.limits = limits;
         this.subscription = subscription;
         long share = account.budget(Use.PUSH).capacity() / COPIES_OF_A_POLL / Math.max(1, config.concurrency());
@@ -52,6 +65,7 @@ class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
     public Map<String, Object> customize(String channel, Config channelConfig, Map<String, Object> client) {
         if (isListener(channel)) {
             client.put(ConsumerConfig.CLIENT_ID_CONFIG, "sluice-" + channel.replace('$', '-'));
+            client.put(ConsumerConfig.GROUP_ID_CONFIG, group);
             fitSession(client);
             new PollBudget(bytesPerPoll).installIn(client);
             client.compute(
@@ -59,7 +73,7 @@ class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
                     (key, theirs) -> Joiner.on(',')
                             .skipNulls()
                             .join(PollBudget.Trimmer.class.getName(), theirs, Bundler.class.getName()));
-        } else if (channel.equals(DeadLetters.CHANNEL)) {
+        } else if (channel.equals(OwnChannels.DEAD_LETTERS)) {
             client.remove(ProducerConfig.RETRIES_CONFIG);
         }
         return client;
@@ -76,8 +90,7 @@ class ListenerChannel implements ClientCustomizer<Map<String, Object>> {
         }
     }
 
-    /** With concurrency, SmallRye makes copies named {@code listener$1}, {@code listener$2} and so on. */
     static boolean isListener(String channel) {
-        return channel.equals(NAME) || channel.startsWith(NAME + "$");
+        return OwnChannels.isListener(channel);
     }
 }

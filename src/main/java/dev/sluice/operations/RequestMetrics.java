@@ -3,14 +3,12 @@ package dev.sluice.operations;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.http.Outcome;
-import io.micrometer.core.instrument.config.MeterFilter;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.impl.HttpServerRequestInternal;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
-import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Map;
@@ -39,13 +37,6 @@ class RequestMetrics {
 
     RequestMetrics(MeterRegistry meters) {
         this.meters = meters;
-    }
-
-    /** The producer keeps these for every topic that callers write to. */
-    @Produces
-    @Singleton
-    static MeterFilter withoutSeriesForEachTopic() {
-        return MeterFilter.denyNameStartsWith("kafka.producer.topic.");
     }
 
     void register(@Observes Router router) {

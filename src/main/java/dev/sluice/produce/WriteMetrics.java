@@ -3,10 +3,15 @@ package dev.sluice.produce;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.send.Batch;
+import dev.sluice.produce.send.RecordsChannel;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.config.MeterFilter;
 import io.quarkus.runtime.Startup;
+import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.util.Objects;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jboss.logging.Logger;
 
 /** Counts what became of the records that were sent. */
@@ -25,6 +30,14 @@ class WriteMetrics {
         bytes = meters.counter("sluice.writes.bytes");
         failed = meters.counter("sluice.writes.failures");
         lost = meters.counter("sluice.writes.lost");
+    }
+
+    /** The channel's producer keeps these for every topic that callers write to. */
+    @Produces
+    @Singleton
+    static MeterFilter withoutSeriesForEachTopic(RecordsChannel channel) {
+        return MeterFilter.deny(meter -> meter.getName().startsWith("kafka.producer.topic.")
+                && Objects.equals(meter.getTag("client.id"), channel.settings().get(ProducerConfig.CLIENT_ID_CONFIG)));
     }
 
     void answered(Batch batch) {

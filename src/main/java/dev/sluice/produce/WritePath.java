@@ -5,4 +5,4 @@ import jakarta.inject.Singleton;
 
 /** What all writes share. */
 @Singleton
-record WritePath(BatchChannel channel, WriteMemory memory, TopicPlugins plugins, WriteMetrics metrics) {}
+record WritePath(BatchChannel channel, WriteMemory memory, ProducerPlugins plugins, WriteMetrics metrics) {}

@@ -41,7 +41,8 @@ class PluginsTest extends ServiceTest {
     public static class Topics implements QuarkusTestProfile {
         @Override
         public Map<String, String> getConfigOverrides() {
-            Map<String, String> settings = new HashMap<>();
+            Map<String, String> settings = new HashMap<>(RecordsChannelTest.SETTINGS);
+            topic(settings, "doubled", "interceptors=append-suffix", "properties.suffix=!");
             topic(settings, "users", "key-format=long", "value-format=java", "value-class=" + User.class.getName());
             topic(settings, "mixed", "value-class=" + User.class.getName());
             topic(
@@ -78,7 +79,8 @@ class PluginsTest extends ServiceTest {
         @Override
         public int partition(
                 String topic, Object key, byte[] keyBytes, Object value, byte[] valueBytes, Cluster cluster) {
-            return (((String) value).length() + extra) % cluster.partitionCountForTopic(topic);
+            int length = value instanceof String text ? text.length() : 0;
+            return (length + extra) % cluster.partitionCountForTopic(topic);
         }
 
         @Override

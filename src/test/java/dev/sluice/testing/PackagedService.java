@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Maps;
 import dev.sluice.broker.BrokerSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** The packaged service in a process of its own, on a free loopback port. */
+/** The packaged service in a process of its own, on a free loopback port. Settings in capitals are environment variables. */
 public final class PackagedService implements AutoCloseable {
     /** {@code -Drunner=...} tries the tests on another build. */
     public static final Path RUNNER = Path.of(System.getProperty("runner", "target/quarkus-app/quarkus-run.jar"))
@@ -50,10 +51,13 @@ public final class PackagedService implements AutoCloseable {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(jvmOptions);
-        settings.forEach((name, value) -> command.add("-D" + name + "=" + value));
+        Map<String, String> variables = Maps.filterKeys(settings, name -> name.matches("[A-Z_]+"));
+        Maps.filterKeys(settings, name -> !variables.containsKey(name))
+                .forEach((name, value) -> command.add("-D" + name + "=" + value));
         command.addAll(List.of("-jar", runner.toString()));
         try {
             ProcessBuilder builder = new ProcessBuilder(command);
+            builder.environment().putAll(variables);
             MALLOC_SETTING
                     .matcher(Files.readString(Path.of("src/main/docker/Dockerfile.jvm")))
                     .results()

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -14,10 +15,8 @@ import org.apache.kafka.common.header.Headers;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** One topic's Kafka interceptors, in the order of its setting. */
+/** Kafka interceptors, in the order of their setting. */
 public final class InterceptorChain implements AutoCloseable {
-    public static final InterceptorChain EMPTY = new InterceptorChain(List.of());
-
     private static final Logger LOG = Logger.getLogger(InterceptorChain.class);
     private static final Map<String, String> BUILT_IN = Map.of(
             "add-headers", AddHeadersInterceptor.class.getName(),
@@ -32,7 +31,7 @@ public final class InterceptorChain implements AutoCloseable {
 
     /** Each name is a built-in one or a class. */
     @SuppressWarnings("unchecked") // TypedInterceptor hands each the types that it declares.
-    public static InterceptorChain configure(String setting, List<String> names, Map<String, String> properties) {
+    public static InterceptorChain configure(String setting, List<String> names, Map<String, ?> properties) {
         List<TypedInterceptor> interceptors = new ArrayList<>();
         for (String name : Lists.transform(names, String::strip)) {
             if (!name.contains(".") && !BUILT_IN.containsKey(name)) {
@@ -47,6 +46,12 @@ public final class InterceptorChain implements AutoCloseable {
             interceptors.add(TypedInterceptor.of(setting, interceptor));
         }
         return new InterceptorChain(interceptors);
+    }
+
+    /** Shares the interceptors of both, so it is not to be closed. */
+    public InterceptorChain then(InterceptorChain next) {
+        return new InterceptorChain(
+                Stream.concat(interceptors.stream(), next.interceptors.stream()).toList());
     }
 
     public ProducerRecord<byte[], byte[]> onSend(ProducerRecord<byte[], byte[]> record) {

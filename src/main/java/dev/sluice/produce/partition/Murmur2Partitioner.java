@@ -3,7 +3,7 @@ package dev.sluice.produce.partition;
 import dev.sluice.internals.DefaultPartitioning;
 
 /** Places keys as Kafka's Java client does. */
-public final class Murmur2Partitioner extends KeyPartitioner {
+public class Murmur2Partitioner extends KeyPartitioner {
     @Override
     int partitionOf(Object key, byte[] keyBytes, int partitions) {
         return DefaultPartitioning.partitionOf(keyBytes, partitions);

@@ -1,5 +1,6 @@
 package dev.sluice.produce.send;
 
+import dev.sluice.cluster.OwnChannels;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.operators.multi.MultiOnItemInvoke;
 import io.vertx.core.Future;
@@ -23,9 +24,6 @@ import org.eclipse.microprofile.reactive.messaging.Outgoing;
  */
 @ApplicationScoped
 public class BatchChannel {
-    static final String RECORDS = "records";
-    private static final String BATCHES = "batches";
-
     private final Emitter<Shipment> emitter;
 
     /** What each event loop has for each dispatcher since its last turn. */
@@ -38,7 +36,8 @@ public class BatchChannel {
     }
 
     // The budget for writes bounds the buffer, in bytes.
-    BatchChannel(@Channel(BATCHES) @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER) Emitter<Shipment> emitter) {
+    BatchChannel(
+            @Channel(OwnChannels.BATCHES) @OnOverflow(OnOverflow.Strategy.UNBOUNDED_BUFFER) Emitter<Shipment> emitter) {
         this.emitter = emitter;
     }
 
@@ -73,8 +72,8 @@ public class BatchChannel {
         }
     }
 
-    @Incoming(BATCHES)
-    @Outgoing(RECORDS)
+    @Incoming(OwnChannels.BATCHES)
+    @Outgoing(OwnChannels.RECORDS)
     @Acknowledgment(Acknowledgment.Strategy.NONE)
     Multi<Message<byte[]>> deliver(Multi<Message<Shipment>> shipments) {
         // Multi.invoke would capture and restore thread context around each batch.

@@ -1,6 +1,7 @@
 package dev.sluice.produce.send;
 
 import dev.sluice.cluster.EssentialThreads;
+import dev.sluice.cluster.OwnChannels;
 import dev.sluice.cluster.TopicDeletion;
 import io.smallrye.reactive.messaging.kafka.KafkaClientService;
 import jakarta.annotation.PreDestroy;
@@ -35,7 +36,7 @@ public class Producers {
 
     Producers(KafkaClientService clients, ProducerMemory memory, Deadlines deadlines, EssentialThreads essential) {
         io.smallrye.reactive.messaging.kafka.KafkaProducer<byte[], byte[]> channel =
-                clients.getProducer(BatchChannel.RECORDS);
+                clients.getProducer(OwnChannels.RECORDS);
         this.settings = channel.configuration();
         this.config = new ProducerConfig(new HashMap<>(settings));
         this.deadlines = deadlines;
@@ -62,8 +63,9 @@ public class Producers {
         return config.getInt(ProducerConfig.BATCH_SIZE_CONFIG);
     }
 
-    int transactionTimeoutMillis() {
-        return config.getInt(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG);
+    /** The channel's settings, with Kafka's defaults. */
+    ProducerConfig config() {
+        return config;
     }
 
     /** Its network thread is not watched: a transaction that fails for want of it has the producer replaced. */
@@ -93,8 +95,8 @@ public class Producers {
         return producer;
     }
 
-    private static String newClientId() {
-        return "sluice-write-" + Uuid.randomUuid();
+    private String newClientId() {
+        return config.getString(ProducerConfig.CLIENT_ID_CONFIG) + "-" + Uuid.randomUuid();
     }
 
     private Producer<byte[], byte[]> open(String clientId, int batchSize, Map<String, Object> overrides) {

@@ -1,5 +1,13 @@
 package dev.sluice.produce.send;
 
+import static org.apache.kafka.clients.producer.ProducerConfig.ACKS_CONFIG;
+import static org.apache.kafka.clients.producer.ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG;
+import static org.apache.kafka.clients.producer.ProducerConfig.MAX_BLOCK_MS_CONFIG;
+import static org.apache.kafka.clients.producer.ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION;
+import static org.apache.kafka.clients.producer.ProducerConfig.RETRIES_CONFIG;
+import static org.apache.kafka.clients.producer.ProducerConfig.TRANSACTIONAL_ID_CONFIG;
+import static org.apache.kafka.clients.producer.ProducerConfig.TRANSACTION_TIMEOUT_CONFIG;
+
 import dev.sluice.cluster.BrokerLimits;
 import dev.sluice.cluster.ClusterWatch;
 import dev.sluice.cluster.InternalNames;
@@ -24,6 +32,7 @@ final class TransactionalProducers {
     /** No broker is set to forget a transactional id as soon as this. */
     private static final Duration SURELY_KNOWN = Duration.ofSeconds(1);
 
+    private static final int MOST_IDEMPOTENT_REQUESTS = 5;
     private static final int CHECK_MILLIS = 1_000;
     private static final int BATCHES_PER_PARTITION = 3;
     /** A network thread keeps a direct buffer as large as the largest record that it has sent. */
@@ -80,17 +89,18 @@ final class TransactionalProducers {
     }
 
     private Handle open(String id, int batchSize) {
+        ProducerConfig channel = producers.config();
+        // A transaction needs idempotence, whatever the channel does without.
         Map<String, Object> transactional = Map.of(
-                ProducerConfig.TRANSACTIONAL_ID_CONFIG,
-                id,
-                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
-                limits.transactionTimeoutMillis(producers.transactionTimeoutMillis()),
-                ProducerConfig.ACKS_CONFIG,
-                "all",
-                ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG,
-                true,
-                ProducerConfig.MAX_BLOCK_MS_CONFIG,
-                ClusterWatch.FAILOVER_TIME.toMillis());
+                TRANSACTIONAL_ID_CONFIG, id,
+                TRANSACTION_TIMEOUT_CONFIG, limits.transactionTimeoutMillis(channel.getInt(TRANSACTION_TIMEOUT_CONFIG)),
+                ACKS_CONFIG, "all",
+                ENABLE_IDEMPOTENCE_CONFIG, true,
+                RETRIES_CONFIG, Math.max(1, channel.getInt(RETRIES_CONFIG)),
+                MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
+                        Math.min(MOST_IDEMPOTENT_REQUESTS, channel.getInt(MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION)),
+                MAX_BLOCK_MS_CONFIG,
+                        Math.max(ClusterWatch.FAILOVER_TIME.toMillis(), channel.getLong(MAX_BLOCK_MS_CONFIG)));
         return new Handle(id, batchSize, producers.openTransactional(batchSize, bufferBytes, transactional));
     }
 
