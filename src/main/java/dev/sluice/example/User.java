@@ -4,6 +4,6 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.io.Serializable;
 import java.time.LocalDate;
 
-/** The worked example of the {@code java} format: dev mode's {@code users} topic holds these. */
+/** What dev mode's {@code users} topic holds, in the {@code java} format. */
 @RegisterForReflection(serialization = true)
 public record User(long id, String name, LocalDate birthDay) implements Serializable {}

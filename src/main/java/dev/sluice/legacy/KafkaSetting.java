@@ -1,7 +1,9 @@
 package dev.sluice.legacy;
 
 import com.google.common.base.Ascii;
+import dev.sluice.cluster.OwnChannels;
 import io.smallrye.reactive.messaging.annotations.ConnectorAttribute;
+import io.smallrye.reactive.messaging.annotations.ConnectorAttribute.Direction;
 import io.smallrye.reactive.messaging.kafka.KafkaConnector;
 import java.util.HashSet;
 import java.util.List;
@@ -12,23 +14,26 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.streams.StreamsConfig;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One of Sluice's own settings that reaches a Kafka client.
+ * A setting that may reach a Kafka client.
  *
  * @param key the part of the name that the client sees
  * @param known the keys that have an effect here
+ * @param foreignChannel the prefix of its channel's settings, if that is a developer's channel
  */
-record KafkaSetting(String key, Set<String> known) {
+record KafkaSetting(String key, Set<String> known, @Nullable String foreignChannel) {
     private static final List<Client> BOTH = List.of(Client.values());
-    private static final Set<String> CHANNEL = channelAttributes();
     private static final Set<String> ANY_CLIENT =
             union(Client.PRODUCER.currentKeys(), Client.CONSUMER.currentKeys(), AdminClientConfig.configNames());
     private static final Set<String> STREAMS =
             union(ANY_CLIENT, StreamsConfig.configDef().names());
-    private static final Set<String> ANYWHERE = union(STREAMS, CHANNEL);
-    private static final Set<String> INCOMING = union(Client.CONSUMER.currentKeys(), CHANNEL);
-    private static final Set<String> OUTGOING = union(Client.PRODUCER.currentKeys(), CHANNEL);
+    private static final Set<String> INCOMING =
+            union(Client.CONSUMER.currentKeys(), channelAttributes(Direction.INCOMING));
+    private static final Set<String> OUTGOING =
+            union(Client.PRODUCER.currentKeys(), channelAttributes(Direction.OUTGOING));
+    private static final Set<String> ANYWHERE = union(STREAMS, INCOMING, OUTGOING);
 
     // An environment variable's name comes with a dot for each underscore, also where a dash is meant.
     private static final Pattern OF_STREAMS = Pattern.compile("kafka[-.]streams\\.(.+)");
@@ -37,7 +42,11 @@ record KafkaSetting(String key, Set<String> known) {
     private static final Pattern OF_CONNECTOR =
             Pattern.compile("mp\\.messaging\\.connector\\.smallrye[-.]kafka\\.(.+)");
     private static final Pattern OF_CHANNEL =
-            Pattern.compile("(?:mp|quarkus)\\.messaging\\.(incoming|outgoing)\\.(?:\"[^\"]+\"|[^.]+)\\.(.+)");
+            Pattern.compile("(?:mp|quarkus)\\.messaging\\.(incoming|outgoing)\\.(\"[^\"]+\"|[^.]+)\\.(.+)");
+
+    private KafkaSetting(String key, Set<String> known) {
+        this(key, known, null);
+    }
 
     static Optional<KafkaSetting> named(String name) {
         Matcher match = OF_STREAMS.matcher(name);
@@ -54,10 +63,10 @@ record KafkaSetting(String key, Set<String> known) {
             return Optional.of(new KafkaSetting(match.group(1), ANYWHERE));
         }
         if (match.usePattern(OF_CHANNEL).matches()) {
-            return Optional.of(
-                    match.group(1).equals("incoming")
-                            ? new KafkaSetting(match.group(2), INCOMING)
-                            : new KafkaSetting(match.group(2), OUTGOING));
+            return Optional.of(new KafkaSetting(
+                    match.group(3),
+                    match.group(1).equals("incoming") ? INCOMING : OUTGOING,
+                    OwnChannels.contains(match.group(2)) ? null : name.substring(0, match.start(3))));
         }
         if (name.startsWith("kafka.")) {
             // Quarkus respells these keys so before it hands them on.
@@ -85,11 +94,13 @@ record KafkaSetting(String key, Set<String> known) {
         return Spelling.nearest(key, candidates);
     }
 
-    private static Set<String> channelAttributes() {
+    private static Set<String> channelAttributes(Direction direction) {
         Set<String> names = new HashSet<>(Set.of(
                 "connector", "enabled", "concurrency", "pausable", "initially-paused", "tls-configuration-name"));
         for (ConnectorAttribute attribute : KafkaConnector.class.getAnnotationsByType(ConnectorAttribute.class)) {
-            names.add(attribute.name());
+            if (attribute.direction() == direction || attribute.direction() == Direction.INCOMING_AND_OUTGOING) {
+                names.add(attribute.name());
+            }
         }
         return names;
     }

@@ -1,23 +1,26 @@
 package dev.sluice.legacy;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSortedSet;
+import dev.sluice.cluster.SettingNames;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.runtime.configuration.ConfigurationException;
+import io.smallrye.reactive.messaging.kafka.KafkaConnector;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigValue;
 import org.jboss.logging.Logger;
 
 /**
  * Kafka ignores a key that it does not know. So a 0.8 key or a near miss in Sluice's own Kafka settings stops start-up,
- * and any other unknown key, which a plug-in may read, gets a warning.
+ * and any other unknown key, which a plug-in may read, gets a warning. A developer's channel starts as it would in any
+ * Quarkus application, so there the first kind gets the warning.
  */
 @Singleton
 class SettingsCheck {
@@ -37,7 +40,7 @@ class SettingsCheck {
             "reply.*",
             "sluice.*");
 
-    record Findings(List<String> faults, List<String> unknown) {}
+    record Findings(List<String> faults, List<String> unknown, List<String> warnings) {}
 
     /** Runs before the local broker starts, and before any client reads its settings. */
     void check(@Observes @Priority(-1) StartupEvent event, Config config, LegacyConfig settings) {
@@ -46,6 +49,7 @@ class SettingsCheck {
             throw new ConfigurationException(
                     "Kafka would ignore or refuse these settings:\n  " + String.join("\n  ", findings.faults()));
         }
+        findings.warnings().forEach(LOG::warn);
         if (!findings.unknown().isEmpty()) {
             LOG.warnf(
                     "Kafka does not know %s. If a plug-in reads them, list their keys in %s",
@@ -54,13 +58,24 @@ class SettingsCheck {
     }
 
     static Findings inspect(Config config, List<String> customKeys) {
-        Findings findings = new Findings(new ArrayList<>(), new ArrayList<>());
-        for (String name : ImmutableSortedSet.copyOf(config.getPropertyNames())) {
+        Findings findings = new Findings(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        Set<String> names = ImmutableSortedSet.copyOf(config.getPropertyNames());
+        for (String name : names) {
+            // Quarkus lists a channel's setting under both of its prefixes.
+            if (name.startsWith("quarkus.messaging.") && names.contains(name.replaceFirst("quarkus", "mp"))) {
+                continue;
+            }
             KafkaSetting.named(name)
-                    .filter(setting -> !isAmong(setting.key(), customKeys))
+                    .filter(setting -> !isAmong(setting.key(), customKeys) && isForKafka(setting, config))
                     .ifPresent(setting -> inspect(setting, name, config.getConfigValue(name), findings));
         }
         return findings;
+    }
+
+    private static boolean isForKafka(KafkaSetting setting, Config config) {
+        return setting.foreignChannel() == null
+                || KafkaConnector.CONNECTOR_NAME.equals(config.getConfigValue(setting.foreignChannel() + "connector")
+                        .getValue());
     }
 
     private static void inspect(KafkaSetting setting, String name, ConfigValue given, Findings findings) {
@@ -68,12 +83,13 @@ class SettingsCheck {
         if (value.isEmpty()) {
             return;
         }
-        boolean variable = String.valueOf(given.getSourceName()).startsWith("EnvConfigSource");
-        String shown = variable ? Ascii.toUpperCase(Spelling.dotted(name)).replace('.', '_') : name;
+        String shown = SettingNames.asWritten(name, given);
         Optional<String> fault = setting.isKnown() ? oldValue(setting, value) : wrongKey(setting, value);
-        fault.ifPresent(reason -> findings.faults().add(shown + " " + reason));
+        boolean own = setting.foreignChannel() == null;
+        fault.ifPresent(reason -> (own ? findings.faults() : findings.warnings()).add(shown + " " + reason));
         // Kubernetes and Kafka's scripts have many KAFKA_ variables of their own.
-        if (fault.isEmpty()
+        if (own
+                && fault.isEmpty()
                 && !setting.isKnown()
                 && !isAmong(setting.key(), OPEN_ENDED)
                 && !shown.startsWith("KAFKA_")) {

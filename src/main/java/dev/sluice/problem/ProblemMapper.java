@@ -4,24 +4,44 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
+import io.quarkus.resteasy.reactive.jackson.runtime.mappers.BuiltinMismatchedInputExceptionMapper;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
+import org.jboss.resteasy.reactive.ResteasyReactiveClientProblem;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jboss.resteasy.reactive.server.SimpleResourceInfo;
 
-/** Turns whatever a resource throws into problem details. */
+/** Turns whatever Sluice's resources throw into problem details. */
 class ProblemMapper {
 
     // MismatchedInputException is named so that this mapper replaces the one that Quarkus has for it.
     @ServerExceptionMapper({Throwable.class, WebApplicationException.class, MismatchedInputException.class})
-    Response map(Throwable failure, RoutingContext request) {
+    Response map(Throwable failure, RoutingContext request, SimpleResourceInfo resource) {
+        Class<?> thrower = resource.getResourceClass();
+        if (thrower != null && !OwnResources.contains(thrower) && !(failure instanceof Problem)) {
+            return asQuarkusWould(failure);
+        }
         Problem problem = classify(failure, request.request());
         Response.ResponseBuilder response = Response.status(problem.code().status())
                 .type(ProblemResponse.MEDIA_TYPE)
                 .entity(ProblemResponse.body(problem).toBuffer().getBytes());
         ProblemResponse.headers(problem).forEach(response::header);
         return response.build();
+    }
+
+    /** A mapper cannot decline, but what it throws reaches Quarkus's own error handler. */
+    private static Response asQuarkusWould(Throwable failure) {
+        if (failure instanceof MismatchedInputException mismatch) {
+            return new BuiltinMismatchedInputExceptionMapper().toResponse(mismatch);
+        }
+        // A REST client's exception holds another server's answer, which is not the caller's to see.
+        if (failure instanceof WebApplicationException refusal && !(failure instanceof ResteasyReactiveClientProblem)) {
+            return refusal.getResponse();
+        }
+        Throwables.throwIfUnchecked(failure);
+        throw new IllegalStateException(failure);
     }
 
     private static Problem classify(Throwable failure, HttpServerRequest request) {

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.problem.JsonProblems;
+import dev.sluice.problem.StrictJson;
 import java.io.IOException;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.Serializer;
@@ -17,18 +19,20 @@ final class SerdeFormat implements Format {
     private final String topic;
     private final JavaType type;
     private final ObjectMapper mapper;
+    private final ObjectReader reader;
     private final @Nullable Serializer<Object> serializer;
-    private final @Nullable Deserializer<Object> deserializer;
+    private final @Nullable Deserializer<?> deserializer;
 
     SerdeFormat(
             String topic,
             JavaType type,
             ObjectMapper mapper,
             @Nullable Serializer<Object> serializer,
-            @Nullable Deserializer<Object> deserializer) {
+            @Nullable Deserializer<?> deserializer) {
         this.topic = topic;
         this.type = type;
         this.mapper = mapper;
+        this.reader = StrictJson.readerOf(mapper).forType(type);
         this.serializer = serializer;
         this.deserializer = deserializer;
     }
@@ -40,7 +44,7 @@ final class SerdeFormat implements Format {
 
     @Override
     public boolean mayBlock() {
-        return deserializer != null && !(deserializer instanceof JavaSerde);
+        return deserializer != null && !(deserializer instanceof JavaDeserializer);
     }
 
     /** A line is JSON where the type is a structure, and otherwise the text of a string, number or the like. */
@@ -60,7 +64,7 @@ final class SerdeFormat implements Format {
         }
         byte[] stored;
         try {
-            Object value = mapper.readValue(json, type);
+            Object value = reader.readValue(json);
             // Kafka does not ask a serializer to be thread-safe across producers, nor a deserializer at all.
             synchronized (serializer) {
                 stored = serializer.serialize(topic, value);

@@ -59,8 +59,7 @@ record TopicSide(@Nullable Format preferred, @Nullable Format java) {
     }
 
     private static Format javaFormat(String topic, JavaType type, ObjectMapper mapper) {
-        JavaSerde serde = new JavaSerde(type);
-        return new SerdeFormat(topic, type, mapper, serde, serde);
+        return new SerdeFormat(topic, type, mapper, new JavaSerializer<>(), new JavaDeserializer<>(type.getRawClass()));
     }
 
     @SuppressWarnings("unchecked") // A serializer gets objects of the type that it declares, or that the settings name.

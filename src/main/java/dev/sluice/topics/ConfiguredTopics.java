@@ -4,8 +4,10 @@ import dev.sluice.cluster.MissingTopics;
 import dev.sluice.problem.Problem;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.config.ConfigMapping;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import jakarta.interceptor.Interceptor;
 import java.util.Map;
 import java.util.Optional;
 import org.jboss.logging.Logger;
@@ -25,7 +27,11 @@ class ConfiguredTopics {
         }
     }
 
-    void create(@Observes StartupEvent event, Settings settings, MissingTopics missing) {
+    /** Runs after the local broker has started, and before a channel looks for its topic. */
+    void create(
+            @Observes @Priority(Interceptor.Priority.LIBRARY_BEFORE - 1) StartupEvent event,
+            Settings settings,
+            MissingTopics missing) {
         settings.topics()
                 .forEach((name, topic) -> topic.partitions().ifPresent(partitions -> {
                     try {

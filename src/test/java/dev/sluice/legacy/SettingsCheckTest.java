@@ -27,7 +27,7 @@ class SettingsCheckTest {
             kafka-streams.producer.compression.codec             | 1        | becomes gzip
             kafka-streams.main.consumer.fetch.wait.max.ms        | 1        | fetch.max.wait.ms
             mp.messaging.outgoing.records.request.required.acks  | -1       | Today it is acks
-            mp.messaging.incoming."a.b".auto.commit.enable       | true     | enable.auto.commit
+            mp.messaging.incoming.listener.auto.commit.enable     | true     | enable.auto.commit
             mp.messaging.connector.smallrye-kafka.serializer.class | a      | value.serializer
             kafka.security.protocl                               | SSL      | misspelling of security.protocol.
             kafka.bootstrap-servers                              | a:1      | misspelling of bootstrap.servers.
@@ -70,13 +70,36 @@ class SettingsCheckTest {
             KAFKA_OPTS                                           | -Da=b
             """)
     void acceptsInSilence(String name, String value) {
-        assertThat(inspect(name, value)).isEqualTo(new SettingsCheck.Findings(List.of(), List.of()));
+        assertThat(inspect(name, value)).isEqualTo(new SettingsCheck.Findings(List.of(), List.of(), List.of()));
     }
 
     @Test
     void onlyWarnsOfAKeyThatResemblesNone() {
         assertThat(inspect("kafka.schema.registry.url", "a"))
-                .isEqualTo(new SettingsCheck.Findings(List.of(), List.of("kafka.schema.registry.url")));
+                .isEqualTo(new SettingsCheck.Findings(List.of(), List.of("kafka.schema.registry.url"), List.of()));
+    }
+
+    @Test
+    void warnsOfAConsumersAttributeOnTheRecordsChannel() {
+        assertThat(inspect("mp.messaging.outgoing.records.failure-strategy", "ignore")
+                        .unknown())
+                .hasSize(1);
+    }
+
+    @Test
+    void aDevelopersKafkaChannelGetsWarningsAndAnotherConnectorsNothing() {
+        Map<String, String> settings = Map.of(
+                "mp.messaging.incoming.\"a.b\".connector", "smallrye-kafka",
+                "mp.messaging.incoming.\"a.b\".auto.commit.enable", "true",
+                "mp.messaging.incoming.\"a.b\".apicurio.registry.url", "a",
+                "mp.messaging.outgoing.queue.connector", "smallrye-amqp",
+                "mp.messaging.outgoing.queue.client-id", "a");
+
+        SettingsCheck.Findings findings = inspect(new PropertiesConfigSource(settings, "test", 250));
+
+        assertThat(findings.faults()).isEmpty();
+        assertThat(findings.unknown()).isEmpty();
+        assertThat(findings.warnings()).singleElement().asString().contains("enable.auto.commit");
     }
 
     @Test
@@ -109,6 +132,10 @@ class SettingsCheckTest {
         ConfigSource source = Character.isUpperCase(name.charAt(0))
                 ? new EnvConfigSource(setting, 300)
                 : new PropertiesConfigSource(setting, "test", 250);
+        return inspect(source, customKeys);
+    }
+
+    private static SettingsCheck.Findings inspect(ConfigSource source, String... customKeys) {
         return SettingsCheck.inspect(
                 new SmallRyeConfigBuilder().withSources(source).build(), List.of(customKeys));
     }

@@ -3,7 +3,6 @@ package dev.sluice.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.type.TypeFactory;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -68,18 +67,20 @@ class JavaSerdeTest {
 
     @Test
     void anArrayCannotAnnounceMoreThanItsBytesHold() {
-        JavaSerde serde = serdeOf(int[].class);
-        byte[] stored = serde.serialize("t", new int[0]);
+        byte[] stored = new JavaSerializer<int[]>().serialize("t", new int[0]);
         ByteBuffer.wrap(stored).putInt(stored.length - Integer.BYTES, 500_000_000);
 
-        assertThatThrownBy(() -> serde.deserialize("t", stored)).hasMessageContaining("size limit");
+        assertThatThrownBy(() -> new JavaDeserializer<>(int[].class).deserialize("t", stored))
+                .hasMessageContaining("size limit");
     }
 
-    private static Object throughBytes(Class<?> type, Object value) {
-        return serdeOf(type).deserialize("t", serdeOf(type).serialize("t", value));
+    @Test
+    void aTombstoneStaysOne() {
+        assertThat(new JavaSerializer<Link>().serialize("t", null)).isNull();
+        assertThat(new JavaDeserializer<>(Link.class).deserialize("t", null)).isNull();
     }
 
-    private static JavaSerde serdeOf(Class<?> type) {
-        return new JavaSerde(TypeFactory.defaultInstance().constructType(type));
+    private static <T> T throughBytes(Class<T> type, T value) {
+        return new JavaDeserializer<>(type).deserialize("t", new JavaSerializer<T>().serialize("t", value));
     }
 }

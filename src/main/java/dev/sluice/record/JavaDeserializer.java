@@ -1,64 +1,46 @@
 package dev.sluice.record;
 
-import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InvalidClassException;
 import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
-import java.util.Map;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Deserializer;
-import org.apache.kafka.common.serialization.Serializer;
+import org.jspecify.annotations.Nullable;
 
-/** Java object serialization of one class, byte for byte as Apache Commons' {@code SerializationUtils} writes it. */
-final class JavaSerde implements Serializer<Object>, Deserializer<Object> {
-    private final JavaType type;
+/**
+ * Reads what {@link JavaSerializer} writes, and runs no code of a class that the type does not declare. A channel names a
+ * subclass whose constructor gives the type.
+ */
+public class JavaDeserializer<T> implements Deserializer<T> {
+    private final Class<T> type;
     private final AllowedClasses allowed;
 
-    JavaSerde(JavaType type) {
+    public JavaDeserializer(Class<T> type) {
         this.type = type;
-        this.allowed = new AllowedClasses(type);
+        this.allowed = new AllowedClasses(TypeFactory.defaultInstance().constructType(type));
     }
 
     @Override
-    public byte[] serialize(String topic, Object value) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-            out.writeObject(value);
-        } catch (IOException failure) {
-            throw new SerializationException(failure.toString(), failure);
+    public @Nullable T deserialize(String topic, byte @Nullable [] stored) {
+        if (stored == null) {
+            return null;
         }
-        return bytes.toByteArray();
-    }
-
-    @Override
-    public Object deserialize(String topic, byte[] stored) {
         try (ObjectInputStream in = new ApplicationObjects(stored)) {
             in.setObjectInputFilter(allowed.filterFor(stored.length));
             Object value = in.readObject();
-            if (!type.getRawClass().isInstance(value)) {
+            if (!type.isInstance(value)) {
                 throw new SerializationException("it holds an object of another class");
             }
-            return value;
+            return type.cast(value);
         } catch (InvalidClassException refused) {
             throw new SerializationException(
                     "it holds another class or version, or is past the depth or size limit", refused);
         } catch (IOException | ClassNotFoundException malformed) {
             throw new SerializationException("it is not a serialized object of a known class", malformed);
         }
-    }
-
-    @Override
-    public void configure(Map<String, ?> settings, boolean isKey) {
-        // The class, given at construction, is all that there is to set.
-    }
-
-    @Override
-    public void close() {
-        // Nothing is held open.
     }
 
     /** Resolves classes as the application does, which matters under live coding. */
@@ -69,7 +51,7 @@ final class JavaSerde implements Serializer<Object>, Deserializer<Object> {
 
         @Override
         protected Class<?> resolveClass(ObjectStreamClass description) throws ClassNotFoundException {
-            return Class.forName(description.getName(), false, JavaSerde.class.getClassLoader());
+            return Class.forName(description.getName(), false, JavaDeserializer.class.getClassLoader());
         }
     }
 }
