@@ -162,6 +162,11 @@ public final class KafkaProblems {
                         kind.getValue(), "Kafka refused the call on " + subject + ": " + cause.getMessage(), cause);
             }
         }
+        // Quarkus closes the Admin client before some of the beans that use it. It says so in text alone.
+        if (cause instanceof IllegalStateException
+                && String.valueOf(cause.getMessage()).contains("AdminClient is closing")) {
+            return new Problem(ErrorCode.SHUTTING_DOWN, "This replica is stopping", cause);
+        }
         if (cause instanceof RetriableException) {
             String reason = cause instanceof TimeoutException ? "did not answer in time" : "is not available just now";
             return new Problem(ErrorCode.CLUSTER_UNAVAILABLE, "Kafka " + reason + " for " + subject, cause);

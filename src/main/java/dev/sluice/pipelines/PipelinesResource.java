@@ -1,5 +1,6 @@
 package dev.sluice.pipelines;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.access.Access;
@@ -61,6 +62,12 @@ public class PipelinesResource {
 
     public record PipelineList(List<PipelineView> pipelines) {}
 
+    /** A type of Sluice's own, so that it is read strictly. {@link PipelineSettings} knows its fields. */
+    public record PipelineBody(JsonNode json) {
+        @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+        public PipelineBody {}
+    }
+
     @GET
     @Operation(summary = "The pipelines whose source and target the caller may read")
     public PipelineList list(RoutingContext request) {
@@ -106,12 +113,14 @@ public class PipelinesResource {
     @APIResponse(responseCode = "200", content = @Content(schema = @Schema(implementation = PipelineView.class)))
     @APIResponse(responseCode = "201", content = @Content(schema = @Schema(implementation = PipelineView.class)))
     public Response put(
-            @RestPath @Parameter(example = "trending") String name, @Nullable JsonNode body, RoutingContext request) {
+            @RestPath @Parameter(example = "trending") String name,
+            @Nullable PipelineBody body,
+            RoutingContext request) {
         Caller caller = access.callerOf(request);
         MultiMap given = Parameters.allowOnly(request.request(), List.of("rebuild", "dryRun"));
         boolean rebuild = Parameters.flag("rebuild", given.get("rebuild"));
         refuseCustom(name);
-        if (!(body instanceof ObjectNode json)) {
+        if (body == null || !(body.json() instanceof ObjectNode json)) {
             throw Problem.invalidRequest("The body must be a JSON object such as " + DEFINITION);
         }
         PipelineSettings settings = new PipelineSettings(name, Origin.API, json);

@@ -20,7 +20,6 @@ import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Set;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.streams.KafkaStreams;
@@ -96,7 +95,7 @@ record Launcher(
             application.streams().start();
         } catch (RuntimeException | Error failure) {
             // Or the next attempt would find the state directory locked.
-            application.close(Duration.ofSeconds(20));
+            application.close(PipelineRunner.CLOSE_TIMEOUT);
             throw failure;
         }
         return new RunningPipeline(

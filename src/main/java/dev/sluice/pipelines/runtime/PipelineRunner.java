@@ -26,6 +26,7 @@ final class PipelineRunner {
     private static final Duration FIRST_RETRY = Duration.ofMillis(25);
     private static final Duration TICK = Duration.ofSeconds(1);
     private static final Duration RETRY_REFUSED_AFTER = Duration.ofSeconds(5);
+    static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(20);
     private static final Status CHECKING = new Status(State.STARTING, "Checking topics");
 
     private final String name;
@@ -177,7 +178,7 @@ final class PipelineRunner {
         boolean closed = false;
         while (!closed) {
             Duration last = closeTimeout;
-            closed = now.close(last == null ? TICK : last) || last != null;
+            closed = now.close(last == null ? CLOSE_TIMEOUT : last) || last != null;
         }
         running = null;
     }

@@ -35,7 +35,6 @@ import org.jboss.logging.Logger;
 @Singleton
 public class PipelineSupervisor {
     private static final Logger LOG = Logger.getLogger(PipelineSupervisor.class);
-    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(20);
 
     private final Pipelines pipelines;
     private final PipelineChanges changes;
@@ -178,7 +177,9 @@ public class PipelineSupervisor {
             housekeeping.shutdown();
             all = List.copyOf(runners.values());
         }
-        Duration timeout = (!all.isEmpty() || custom.exists()) && isClusterReachable() ? CLOSE_TIMEOUT : Duration.ZERO;
+        Duration timeout = (!all.isEmpty() || custom.exists()) && isClusterReachable()
+                ? PipelineRunner.CLOSE_TIMEOUT
+                : Duration.ZERO;
         Instant deadline = Instant.now().plus(timeout).plusMillis(200);
         all.forEach(runner -> runner.stop(timeout));
         custom.stop(timeout);
