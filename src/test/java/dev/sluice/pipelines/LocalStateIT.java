@@ -23,13 +23,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** The upgrades need {@code -Dprevious=<an earlier release's quarkus-run.jar>}. */
+/** The upgrade needs {@code -Dprevious=<an earlier release's quarkus-run.jar>}. */
 @Tag("long")
 class LocalStateIT {
     private static final int WORDS = 1_500_000;
     private static final long LARGE_FILE = 1 << 20;
     private static final Duration PATIENCE = Duration.ofMinutes(6);
-    private static final String PREVIOUS = "previous";
 
     private final Deployment deployment = new Deployment(Brokers.sharedAddress())
             .add("count", "word-count")
@@ -45,42 +44,20 @@ class LocalStateIT {
     void aKillJustAfterUncommittedCountsReachTheDiskCountsNothingTwice() {
         killAtTheBadMoment(PackagedService.RUNNER);
 
-        assertEachWordOnce(launch(PackagedService.RUNNER));
+        assertEachWordOnce(launch());
     }
 
     @Test
-    @EnabledIfSystemProperty(named = PREVIOUS, matches = ".+")
+    @EnabledIfSystemProperty(named = UpgradeIT.PREVIOUS, matches = ".+")
     void norDoesSuchAKillOfThePreviousRelease() {
-        killAtTheBadMoment(Path.of(System.getProperty(PREVIOUS)));
+        killAtTheBadMoment(UpgradeIT.previousRunner());
 
-        assertEachWordOnce(launch(PackagedService.RUNNER));
+        assertEachWordOnce(launch());
     }
 
-    @Test
-    @EnabledIfSystemProperty(named = PREVIOUS, matches = ".+")
-    void aGenerationOfThePreviousReleaseKeepsItsCountsAndItsWordRulesUntilItIsRebuilt() {
-        List<String> line = List.of("don’t _really_ God:for");
-        PackagedService previous = launch(Path.of(System.getProperty(PREVIOUS)));
-        deployment.kafka.writeValues(deployment.source(), line);
-        new Counts(previous.api(), "count").awaitExactly(Map.of("don’t", 1L, "_really_", 1L, "god:for", 1L));
-        previous.stop();
-
-        PackagedService upgraded = launch(PackagedService.RUNNER);
-        deployment.kafka.writeValues(deployment.source(), line);
-        Counts counts = new Counts(upgraded.api(), "count");
-        counts.awaitExactly(Map.of("don’t", 2L, "_really_", 2L, "god:for", 2L));
-        assertThat(Stream.of("don’t", "don't", "God:for").map(counts::of)).containsExactly(2L, 0L, 2L);
-        assertThat(counts.caughtUp().path("processed").asInt()).isEqualTo(2);
-        upgraded.stop();
-
-        deployment.set("sluice.pipelines.count.generation", "2");
-        new Counts(launch(PackagedService.RUNNER).api(), "count")
-                .awaitExactly(Map.of("don't", 2L, "really", 2L, "god", 2L, "for", 2L));
-    }
-
-    private PackagedService launch(Path runner) {
+    private PackagedService launch() {
         return deployment
-                .own(PackagedService.launch(runner, List.of("-Xmx512m"), deployment.settings()))
+                .own(PackagedService.launch(List.of("-Xmx512m"), deployment.settings()))
                 .awaitLive();
     }
 

@@ -32,6 +32,7 @@ import io.vertx.core.json.Json;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,8 +41,10 @@ import java.util.TreeMap;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +71,9 @@ public class Upgrade {
     private final DeploymentConfig deployment;
     private final String oldTopic;
     private final String oldGroup;
+    /** With a plain consumer in the group, Kafka may drop an idle partition's offset. So every reading is kept. */
+    private final Map<TopicPartition, OffsetAndMetadata> oldOffsets = new HashMap<>();
+
     private volatile @Nullable GroupPresence placeholder;
     private volatile boolean waiting;
     private volatile boolean done;
@@ -109,8 +115,10 @@ public class Upgrade {
         if (oldTopicId.isPresent()) {
             definitions.refresh();
             if (definitions.find(KIND, NAME).isEmpty()) {
-                occupyOldGroup();
+                awaitOldGroup();
                 migrate();
+            } else if (hasOldOffsets()) {
+                occupyOldGroup();
             }
             FileUtils.deleteQuietly(
                     deployment.stateDir().resolve("streams-" + oldTopicId.get()).toFile());
@@ -130,11 +138,7 @@ public class Upgrade {
                 .map(found -> requireNonNull(found.get(oldTopic)).topicId());
     }
 
-    /**
-     * Kafka lets no plain consumer into a group with Streams members, nor the other way round. So this replica gets in only
-     * once all old replicas are out, and while it stays, one that was merely silent cannot come back.
-     */
-    private void occupyOldGroup() {
+    private void awaitOldGroup() {
         boolean oldMembers = KafkaProblems.unless(
                         ErrorCode.GROUP_NOT_FOUND,
                         admin.describeConsumerGroups(List.of(oldGroup)).all(),
@@ -146,24 +150,48 @@ public class Upgrade {
         if (oldMembers) {
             throw new Problem(ErrorCode.PIPELINE_UNAVAILABLE, "Replicas of an earlier release still run the pipelines");
         }
-        if (placeholder == null) {
-            placeholder = new GroupPresence(oldGroup, CLIENT_ID, clients, limits);
-            placeholder.start();
-        }
-        if (!placeholder.hasJoined()) {
+        readOldOffsets();
+        if (!occupyOldGroup().hasJoined()) {
             throw new Problem(ErrorCode.PIPELINE_UNAVAILABLE, "Taking over the pipelines of an earlier release");
         }
     }
 
-    private void migrate() {
-        // A transaction that a killed replica left open may still commit its offsets.
-        SharedOffsets offsets = new SharedOffsets(Maps.filterValues(
+    /**
+     * Kafka lets no plain consumer into a group with Streams members, nor the other way round. So this replica gets in only
+     * once all old replicas are out, and while it stays, one that was merely silent cannot come back.
+     */
+    private GroupPresence occupyOldGroup() {
+        if (placeholder == null) {
+            placeholder = new GroupPresence(oldGroup, CLIENT_ID, clients, limits);
+            placeholder.start();
+        }
+        return placeholder;
+    }
+
+    /** Kafka forgets them after a week or so. No replica is silent for that long. */
+    private boolean hasOldOffsets() {
+        return KafkaProblems.unless(
+                        ErrorCode.BROKER_REFUSED,
+                        admin.listConsumerGroupOffsets(oldGroup).partitionsToOffsetAndMetadata(),
+                        KafkaProblems.group(oldGroup))
+                .filter(offsets -> !offsets.isEmpty())
+                .isPresent();
+    }
+
+    /** Waits for any transaction that a killed replica left open, which may still commit its offsets. */
+    private void readOldOffsets() {
+        oldOffsets.putAll(Maps.filterValues(
                 KafkaProblems.await(
                         admin.listConsumerGroupOffsets(
                                         oldGroup, new ListConsumerGroupOffsetsOptions().requireStable(true))
                                 .partitionsToOffsetAndMetadata(),
                         "the open transactions of " + KafkaProblems.group(oldGroup)),
                 Objects::nonNull));
+    }
+
+    private void migrate() {
+        readOldOffsets();
+        SharedOffsets offsets = new SharedOffsets(oldOffsets);
         try (Producer<String, String> writer = TopicLog.newWriter(clients)) {
             Futures.getUnchecked(writer.send(new ProducerRecord<>(oldTopic, 0, NAME, FENCE)));
             oldDefinitions().forEach(pipeline -> takeOver(pipeline, offsets, writer));
