@@ -3,6 +3,7 @@ package dev.sluice.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.broker.LocalBroker;
+import dev.sluice.testing.Api;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
@@ -25,6 +26,7 @@ import org.openqa.selenium.Keys;
 class ConsoleIT {
     private static final String STARTER_SOURCE = "streams-plaintext-input";
     private static final String OWNER = "öwner-s3cret";
+    private static final String MAKER = "maker-s3cret";
     private static final String READER = "reader-s3cret";
 
     private static LocalBroker broker;
@@ -47,6 +49,9 @@ class ConsoleIT {
                 sluice.auth.keys.owner.secret=%s
                 sluice.auth.keys.owner.read=*
                 sluice.auth.keys.owner.write=*
+                sluice.auth.keys.maker.secret=%s
+                sluice.auth.keys.maker.read=made-*
+                sluice.auth.keys.maker.admin=made-*
                 sluice.auth.keys.reader.secret=%s
                 sluice.auth.keys.reader.read=shop-*
                 sluice.auth.keys.reader.groups=(c++)*
@@ -57,8 +62,9 @@ class ConsoleIT {
                 sluice.pipelines.recent.source=chat
                 sluice.pipelines.recent.target=chat-counts
                 sluice.pipelines.recent.window=1h
+                sluice.pipelines.wrong.type=juggler
                 """.formatted(
-                        OWNER, READER, STARTER_SOURCE));
+                        OWNER, MAKER, READER, STARTER_SOURCE));
         service = PackagedService.start(
                 Map.of("kafka.bootstrap.servers", broker.address(), "smallrye.config.locations", settings.toString()));
     }
@@ -133,7 +139,40 @@ class ConsoleIT {
 
         browser.click("Pipelines");
         browser.shows(".node.topic a", STARTER_SOURCE, "book-counts", "chat", "chat-counts");
-        browser.shows(".node.pipeline .tag", "running", "running");
+        browser.shows(".node.pipeline .tag", "running", "running", "failed");
+    }
+
+    @Test
+    void saysWhatIsWrongWithAPipelinesSettings() {
+        signIn(OWNER, "pipelines");
+        browser.clickAt("a[href$='/wrong']");
+
+        browser.shows(".page-head p", "failed");
+        assertThat(browser.exactText(".note.bad")).contains("sluice.pipelines.wrong.type", "juggler");
+        browser.shows("main .card");
+    }
+
+    @Test
+    void followsAPipelineFromItsMakingToItsEnd() {
+        Api maker = service.api().withHeader("Authorization", "Bearer " + MAKER);
+        String made = "/api/pipelines/made";
+        String definition =
+                "{'type':'line-split','source':'made-in','target':'made-out','field':'/text'%s}".replace('\'', '"');
+        kafka.writeValues(kafka.newTopic("made-in", 1, Map.of()), List.of("{\"text\":\"fine\"}", "<b>no JSON"));
+        signIn(OWNER, "pipelines");
+        browser.sees("3 pipelines");
+
+        maker.send("PUT", made, definition.formatted("")).expect(201);
+        browser.clickAt("a[href$='/made']");
+        browser.shows("[aria-label='Dead letters'] td", "made-in 0:1", "The value is not JSON", "<b>no JSON");
+        browser.sees("made.split");
+
+        maker.send("PUT", made, definition.formatted(",\"enabled\":false")).ok();
+        browser.shows(".page-head .tag.plain", "paused");
+
+        maker.delete(made).expect(204);
+        browser.click("Go to the pipelines");
+        browser.shows(".node.pipeline strong", "books", "recent", "wrong");
     }
 
     @Test

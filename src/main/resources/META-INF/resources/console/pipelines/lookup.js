@@ -53,7 +53,7 @@ function Trend({ pipeline, word }) {
   }
 
   return html`
-    <${Loaded} from=${useLoad(load, [word], TREND_REFRESH_MILLIS)}>
+    <${Loaded} from=${useLoad(load, [word, size, retention], TREND_REFRESH_MILLIS)}>
       ${(points) => html`<${TimeChart} label="Count in ${duration(size)}" points=${points} barMillis=${size} />`}
     <//>
   `;

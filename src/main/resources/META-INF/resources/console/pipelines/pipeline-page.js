@@ -1,14 +1,17 @@
 import { apiPath } from "../api/call.js";
 import { CurlButton } from "../ui/curl-button.js";
-import { duration, plural } from "../ui/format.js";
+import { duration } from "../ui/format.js";
 import { useGet } from "../ui/load.js";
 import { Card, Figures, PageHead, State, TopicLink } from "../ui/parts.js";
 import { html } from "../ui/preact.js";
-import { Loaded } from "../ui/states.js";
+import { link } from "../ui/route.js";
+import { Empty, Loaded } from "../ui/states.js";
 import { Table } from "../ui/table.js";
+import { DeadLetters } from "./dead-letters.js";
 import { Feed, invitesText } from "./feed.js";
 import { Lookup } from "./lookup.js";
 import { TopWords } from "./top-words.js";
+import { sourcesOf, targetsOf } from "./topics.js";
 
 const REFRESH_MILLIS = 1000;
 
@@ -23,37 +26,50 @@ export function PipelinePage({ name, query }) {
   const path = apiPath(["pipelines", name]);
   const loaded = useGet(path, REFRESH_MILLIS);
 
+  if (loaded.problem?.code === "pipeline-not-found") {
+    return html`
+      <${PageHead} title=${name} />
+      <${Empty} title="There is no such pipeline"><a href=${link(["pipelines"])}>Go to the pipelines</a><//>
+    `;
+  }
   return html`
-    <${PageHead} title=${name} about=${loaded.data && html`<${Summary} ...${loaded.data} />`}>
+    <${PageHead} title=${name} about=${loaded.data && html`<${Summary} pipeline=${loaded.data} />`}>
       <${CurlButton} path=${path} />
     <//>
     <${Loaded} from=${loaded}>${(pipeline) => html`<${Details} pipeline=${pipeline} query=${query} />`}<//>
   `;
 }
 
-const Summary = ({ state, source, target, window }) => html`
-  <${State} state=${state} /> <${TopicLink} name=${source} /> → <${TopicLink} name=${target} />
-  ${window && ` · windows of ${duration(window.size)}`}
-`;
-
-function Details({ pipeline, query }) {
-  const { type, reason, restore, skips, processed, throughput, lag, skipped, deadLetterTopic, topology } = pipeline;
-  const figures = { "Records processed": processed, "Records a second": throughput, Lag: lag, Skipped: skipped };
+function Summary({ pipeline }) {
+  const { state, window } = pipeline;
+  const links = (topics) => topics.map((name, index) => html`${index > 0 && ", "}<${TopicLink} name=${name} />`);
+  const targets = targetsOf(pipeline);
 
   return html`
-    ${reason && html`<p class="note busy" role="status">${reason}</p>`}
-    ${restore && html`<progress aria-label="Share restored" max=${restore.total} value=${restore.restored} />`}
-    <section class="card"><${Figures} of=${figures} /></section>
-    ${skips?.deadLetters > 0 && html`<${DeadLetters} count=${skips.deadLetters} topic=${deadLetterTopic} />`}
-    ${type === "word-count" && html`<${Counts} pipeline=${pipeline} query=${query} />`}
-    <${Card} title="Topology"><${Table} label="Topology" columns=${NODE_COLUMNS} rows=${topology} /><//>
+    <${State} state=${state} /> ${links(sourcesOf(pipeline))}${targets.length > 0 && " → "}${links(targets)}
+    ${window && ` · windows of ${duration(window.size)}`}
   `;
 }
 
-const DeadLetters = ({ count, topic }) => html`
-  <p class="note busy">
-    <span>${plural(count, "record")} could not be processed, and went to <${TopicLink} name=${topic} />.</span>
-  </p>
+function Details({ pipeline, query }) {
+  const { type, state, reason, restore, skips, processed, throughput, lag, skipped, topology } = pipeline;
+  const figures =
+    type === "custom"
+      ? { Lag: lag }
+      : { "Records processed": processed, "Records a second": throughput, Lag: lag, Skipped: skipped };
+
+  return html`
+    ${reason && html`<p class="note ${state === "FAILED" ? "bad" : "busy"}" role="status">${reason}</p>`}
+    ${restore && html`<progress aria-label="Share restored" max=${restore.total} value=${restore.restored} />`}
+    ${type && html`<section class="card"><${Figures} of=${figures} /></section>`}
+    ${type === "word-count" && html`<${Counts} pipeline=${pipeline} query=${query} />`}
+    ${skips?.deadLetters > 0 && html`<${DeadLetters} pipeline=${pipeline} />`}
+    ${topology.length > 0 && html`<${Topology} nodes=${topology} />`}
+  `;
+}
+
+const Topology = ({ nodes }) => html`
+  <${Card} title="Topology"><${Table} label="Topology" columns=${NODE_COLUMNS} rows=${nodes} /><//>
 `;
 
 const Counts = ({ pipeline, query }) => html`

@@ -11,7 +11,7 @@ const WORDS = 10;
 /** Shows if the starter word count had seen no text when the page opened. */
 export function Welcome() {
   const { data } = useGet(apiPath(["pipelines"]));
-  const starter = data?.pipelines.find((pipeline) => invitesText(pipeline) && !pipeline.processed);
+  const starter = data?.pipelines.find((pipeline) => invitesText(pipeline) && pipeline.enabled && !pipeline.processed);
   if (!starter) return null;
   const { name, source } = starter;
 

@@ -24,6 +24,8 @@ export function recordOf(json) {
     value: contentOf(members.value, members.valueEncoding),
     headers: partsOf(members.headers).map(headerOf),
     error: members.error && JSON.parse(members.error),
+    reason: members.reason && JSON.parse(members.reason),
+    origin: members.origin && JSON.parse(members.origin),
   };
 }
 

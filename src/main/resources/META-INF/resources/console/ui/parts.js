@@ -6,6 +6,7 @@ const TONES = new Map([
   ["running", "good"],
   ["stable", "good"],
   ["empty", "plain"],
+  ["paused", "plain"],
   ["failed", "bad"],
   ["dead", "bad"],
 ]);
