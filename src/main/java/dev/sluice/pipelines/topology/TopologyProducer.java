@@ -52,7 +52,8 @@ record TopologyProducer(
         return new Overview(() -> pipelines.active().stream()
                 .flatMap(pipeline -> {
                     try {
-                        return Stream.of(build(pipeline).describe());
+                        return build(pipeline).describe().subtopologies().stream()
+                                .map(part -> new Overview.Part(pipeline.generation(), part));
                     } catch (Problem failed) {
                         return Stream.empty();
                     }
