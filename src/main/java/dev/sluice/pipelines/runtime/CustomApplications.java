@@ -9,6 +9,7 @@ import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.store.StoreMemory;
 import dev.sluice.problem.Problem;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.kafka.streams.runtime.KafkaStreamsPropertiesUtil;
 import io.quarkus.kafka.streams.runtime.KafkaStreamsRuntimeConfig;
 import io.quarkus.kafka.streams.runtime.KafkaStreamsTopologyManager;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -24,6 +25,11 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
@@ -48,6 +54,8 @@ record CustomApplications(
         Instance<StateRestoreListener> restoreListener,
         Instance<StreamsUncaughtExceptionHandler> failureHandler) {
     private static final String STORE_MEMORY = "sluice.store.memory";
+    /** But for the one that has a default. */
+    private static final Pattern SECURITY_SETTING = Pattern.compile("(security|sasl|ssl)\\.(?!endpoint).*");
 
     String applicationId() {
         return quarkus.applicationId();
@@ -56,7 +64,7 @@ record CustomApplications(
     /** Needs no cluster. */
     StreamsApplication create(Topology topology) {
         KafkaStreams streams =
-                new KafkaStreams(topology, config(), ifThere(clients).orElseGet(() -> new StreamsClients(missing)));
+                new KafkaStreams(topology, config(), ifThere(clients).orElseGet(() -> new LeavingClients(missing)));
         StreamsApplication application = new StreamsApplication(
                 Pipeline.CUSTOM,
                 streams,
@@ -68,7 +76,8 @@ record CustomApplications(
         return application;
     }
 
-    private StreamsConfig config() {
+    /** Refuses settings that would give the topology another cluster than the one whose lag and topics Sluice reads. */
+    private void requireCommonConnection() {
         String brokers = quarkus.bootstrapServers().stream()
                 .map(address -> address.getHostString() + ":" + address.getPort())
                 .collect(Collectors.joining(","));
@@ -76,10 +85,15 @@ record CustomApplications(
                                 KafkaStreamsRuntimeConfig.DEFAULT_KAFKA_BROKER,
                                 settings.clients().bootstrapServers())
                         .contains(brokers)
-                || quarkus.securityProtocol().isPresent()) {
+                || KafkaStreamsPropertiesUtil.quarkusKafkaStreamsProperties().stringPropertyNames().stream()
+                        .anyMatch(name -> SECURITY_SETTING.matcher(name).matches())) {
             throw new ConfigurationException("Pipelines connect with kafka.bootstrap.servers and the other kafka.*"
-                    + " settings. Remove quarkus.kafka-streams.bootstrap-servers and .security.protocol");
+                    + " settings. Remove quarkus.kafka-streams.bootstrap-servers, .security.*, .sasl.* and .ssl.*");
         }
+    }
+
+    private StreamsConfig config() {
+        requireCommonConnection();
         Map<Object, Object> all = settings.common(
                 Pipeline.CUSTOM,
                 Map.of(
@@ -124,6 +138,23 @@ record CustomApplications(
 
     private static <T> Optional<T> ifThere(Instance<T> bean) {
         return bean.isUnsatisfied() ? Optional.empty() : Optional.of(bean.get());
+    }
+
+    /** Streams keeps a failed thread in the group, so its successor would stand idle until that session ends. */
+    private static final class LeavingClients extends StreamsClients {
+        LeavingClients(MissingTopics missing) {
+            super(missing);
+        }
+
+        @Override
+        public Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
+            return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer()) {
+                @Override
+                public void close(CloseOptions options) {
+                    super.close(options.withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
+                }
+            };
+        }
     }
 
     /** Has Streams' own stores share the memory of all stores. Streams makes it by name. */

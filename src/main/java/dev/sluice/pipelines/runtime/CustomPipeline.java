@@ -34,20 +34,20 @@ public class CustomPipeline {
     private static final Logger LOG = Logger.getLogger(CustomPipeline.class);
     private static final Duration TICK = Duration.ofSeconds(1);
 
-    private final Instance<Topology> bean;
     private final CustomApplications applications;
     private final Supplier<Topology> topology;
     private final Supplier<StreamsApplication> application;
     private final CountDownLatch stopping = new CountDownLatch(1);
+    private final Thread runner = new Thread(this::run, "sluice-pipeline-" + Pipeline.CUSTOM);
+    private volatile Duration closeTimeout = Duration.ZERO;
     private volatile boolean exists;
     private volatile @Nullable StreamsApplication created;
     private volatile @Nullable Status beforeStart = new Status(State.STARTING, "Checking topics");
 
     CustomPipeline(Instance<Topology> bean, CustomApplications applications) {
-        this.bean = bean;
         this.applications = applications;
         topology = Suppliers.memoize(bean::get);
-        application = Suppliers.memoize(() -> created = applications.create(topology.get()));
+        application = Suppliers.memoize(() -> applications.create(topology.get()));
     }
 
     @Produces
@@ -62,13 +62,12 @@ public class CustomPipeline {
 
     void start(@Observes StartupEvent event, InternalNames names) {
         try {
-            exists = bean.isAmbiguous() || !(topology.get() instanceof Overview);
+            exists = !(topology.get() instanceof Overview);
             if (!exists) {
                 return;
             }
             names.reserveGroups(group()::equals);
-            StreamsApplication own = application.get();
-            Thread runner = new Thread(() -> run(own), "sluice-pipeline-" + Pipeline.CUSTOM);
+            created = application.get();
             runner.setDaemon(true);
             runner.start();
         } catch (RuntimeException fault) {
@@ -76,25 +75,34 @@ public class CustomPipeline {
         }
     }
 
-    private void run(StreamsApplication own) {
+    private void run() {
+        StreamsApplication own = application.get();
         try {
-            Supplier<Set<String>> missingTopics = applications.missingTopicsOf(topology.get());
-            for (Set<String> missing; !(missing = missingTopics.get()).isEmpty(); ) {
-                beforeStart = new Status(State.STARTING, "Waiting for the topics " + missing);
-                if (Uninterruptibles.awaitUninterruptibly(stopping, TICK)) {
-                    return;
+            if (awaitTopics()) {
+                // From here on Streams tells the state, since the start itself restores the global stores.
+                beforeStart = null;
+                own.streams().start();
+                while (!Uninterruptibles.awaitUninterruptibly(stopping, TICK)) {
+                    own.updateMeters();
                 }
             }
-            own.streams().start();
-            beforeStart = null;
-            while (!Uninterruptibles.awaitUninterruptibly(stopping, TICK)) {
-                own.updateMeters();
-            }
         } catch (RuntimeException fault) {
-            if (stopping.getCount() > 0) {
-                fail(fault);
+            fail(fault);
+            Uninterruptibles.awaitUninterruptibly(stopping);
+        }
+        own.close(closeTimeout);
+    }
+
+    /** False if the service stops first. */
+    private boolean awaitTopics() {
+        Supplier<Set<String>> missingTopics = applications.missingTopicsOf(topology.get());
+        for (Set<String> missing = missingTopics.get(); !missing.isEmpty(); missing = missingTopics.get()) {
+            beforeStart = new Status(State.STARTING, "Waiting for the topics " + missing);
+            if (Uninterruptibles.awaitUninterruptibly(stopping, TICK)) {
+                return false;
             }
         }
+        return stopping.getCount() > 0;
     }
 
     private void fail(RuntimeException fault) {
@@ -103,9 +111,11 @@ public class CustomPipeline {
         LOG.errorf(fault, "The %s cannot run", Pipeline.subject(Pipeline.CUSTOM));
     }
 
+    /** The runner does the closing, because a close waits without limit for a start that is still under way. */
     void stop(Duration timeout) {
+        closeTimeout = timeout;
         stopping.countDown();
-        application().ifPresent(own -> own.close(timeout));
+        Uninterruptibles.joinUninterruptibly(runner, timeout.plus(TICK));
     }
 
     public boolean exists() {
