@@ -23,11 +23,14 @@ import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidGroupIdException;
 import org.apache.kafka.common.errors.InvalidPartitionsException;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidReplicationFactorException;
 import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
@@ -161,6 +164,12 @@ public final class KafkaProblems {
                 return new Problem(
                         kind.getValue(), "Kafka refused the call on " + subject + ": " + cause.getMessage(), cause);
             }
+        }
+        // A coordinator says so of a transaction that has timed out, or that it has lost track of in a failover.
+        if (cause instanceof InvalidTxnStateException
+                || cause instanceof ProducerFencedException
+                || cause instanceof InvalidProducerEpochException) {
+            return new Problem(ErrorCode.CLUSTER_UNAVAILABLE, "Kafka gave up the transaction on " + subject, cause);
         }
         // Quarkus closes the Admin client before some of the beans that use it. It says so in text alone.
         if (cause instanceof IllegalStateException

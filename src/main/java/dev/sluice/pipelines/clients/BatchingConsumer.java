@@ -38,6 +38,9 @@ final class BatchingConsumer extends BoundedConsumer {
     /** A record ends a poll at once. Short polls only serve commits and restores, which an idle thread has none of. */
     private static final Duration IDLE_POLL = Duration.ofSeconds(1);
 
+    /** Each look at the positions costs calls for each topic. */
+    private static final Duration IDLE_CHECK = Duration.ofSeconds(5);
+
     private final Pipeline pipeline;
     private final OffsetBackups backups;
     private final InputPartitions inputs;
@@ -46,6 +49,7 @@ final class BatchingConsumer extends BoundedConsumer {
     private volatile long polledAt = System.nanoTime();
     private volatile long busyAt = System.nanoTime();
     private volatile boolean closed;
+    private long checkedAt = System.nanoTime();
 
     BatchingConsumer(
             Map<String, Object> settings,
@@ -133,6 +137,10 @@ final class BatchingConsumer extends BoundedConsumer {
         inputs.moveToStarts();
         boolean idle = !timeout.isZero() && !wasBusyWithin(IDLE_AFTER);
         ConsumerRecords<byte[], byte[]> polled = super.poll(idle ? Comparators.max(timeout, IDLE_POLL) : timeout);
+        if (idle && polled.nextOffsets().isEmpty() && polledAt - checkedAt < IDLE_CHECK.toNanos()) {
+            return polled;
+        }
+        checkedAt = polledAt;
         takeTurnIfLarge(polled);
         ConsumerRecords<byte[], byte[]> batches = inputs.pack(polled);
         if (!batches.isEmpty()) {
