@@ -28,6 +28,7 @@ class OwnTopologyIT {
     private static final String SETTINGS = "src/main/resources/application.properties";
     private static final String BUILD = "return builder.build();";
     private static final String THROW = "throw new IllegalStateException(\"Not today\");";
+    private static final String SECOND_BEAN = "@Produces Topology second() { return new Topology(); } ";
     /** Of the guide, with the session so long that the test ends only if closed threads leave the group. */
     private static final String MORE_SETTINGS = """
             quarkus.kafka-streams.application-server=localhost:8080
@@ -127,7 +128,16 @@ class OwnTopologyIT {
             assertThat(own.view().path("lag").asInt()).isEqualTo(1);
             assertBuiltInPipelinesRun(api);
 
-            dev.edit(SETTINGS, settings -> settings + KEYS);
+            String sasl = "quarkus.kafka-streams.sasl.mechanism=PLAIN\n";
+            dev.edit(SETTINGS, settings -> settings + sasl);
+            eventually(() -> assertThat(own.view().path("reason").asText()).contains("Pipelines connect with kafka."));
+
+            dev.edit(WEATHER, source -> source.replace("@Produces", SECOND_BEAN + "@Produces"));
+            eventually(() -> assertThat(own.view().path("reason").asText()).contains("Ambiguous"));
+            assertBuiltInPipelinesRun(api);
+
+            dev.edit(WEATHER, source -> source.replace(SECOND_BEAN, ""));
+            dev.edit(SETTINGS, settings -> settings.replace(sasl, KEYS));
             eventually(() -> assertThat(api.get("/api/pipelines").status()).isEqualTo(401));
             api.get("/weather/Oslo").expect(401);
             assertOnlyReadersOfAllItsTopicsSeeIt(api);
