@@ -9,7 +9,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.jspecify.annotations.Nullable;
 
-/** The one Admin client. Its calls give up after {@link ClientSettings#PATIENCE}. */
+/** The one Admin client. Its calls give up after {@link ClientSettings#CALL_TIMEOUT}. */
 class AdminProducer {
     @Produces
     @Singleton
@@ -26,7 +26,7 @@ class AdminProducer {
 
     private static int millis(@Nullable Object given) {
         return given == null
-                ? (int) ClientSettings.PATIENCE.toMillis()
+                ? (int) ClientSettings.CALL_TIMEOUT.toMillis()
                 : Integer.parseInt(given.toString().strip());
     }
 

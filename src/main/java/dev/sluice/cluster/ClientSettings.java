@@ -15,7 +15,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 @Singleton
 public class ClientSettings {
     /** How long a call waits for the cluster before the caller gets a 503. */
-    public static final Duration PATIENCE = Duration.ofSeconds(5);
+    public static final Duration CALL_TIMEOUT = Duration.ofSeconds(5);
 
     private final Map<String, Object> connection;
 
@@ -30,7 +30,7 @@ public class ClientSettings {
     /** Connection and security, for any kind of client. The map is the caller's to change. */
     public Map<String, Object> common(String purpose) {
         Map<String, Object> settings = new HashMap<>();
-        settings.put(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) PATIENCE.toMillis());
+        settings.put(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) CALL_TIMEOUT.toMillis());
         settings.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
         // Many short-lived clients share a purpose, and JMX wants each name once.
         settings.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "");

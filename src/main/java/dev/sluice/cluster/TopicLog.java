@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the committed records of one of Sluice's own topics in order. Calls block, and throw Kafka's exceptions. */
 public final class TopicLog implements AutoCloseable {
-    private static final Duration TIMEOUT = ClientSettings.PATIENCE;
+    private static final Duration TIMEOUT = ClientSettings.CALL_TIMEOUT;
 
     private final String topic;
     private final KafkaConsumer<byte[], byte[]> consumer;

@@ -142,6 +142,6 @@ class Members {
             threads.shutdown();
             members.values().forEach(Member::stop);
         }
-        threads.awaitTermination(ClientSettings.PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        threads.awaitTermination(ClientSettings.CALL_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

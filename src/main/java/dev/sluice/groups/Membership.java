@@ -261,7 +261,7 @@ final class Membership implements ConsumerRebalanceListener, AutoCloseable {
     public void close() {
         try {
             consumer.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
-                    .withTimeout(ClientSettings.PATIENCE));
+                    .withTimeout(ClientSettings.CALL_TIMEOUT));
         } catch (KafkaException failure) {
             LOG.debug("A member did not leave cleanly; Kafka drops it when its session ends", failure);
         }

@@ -75,7 +75,7 @@ final class PollService {
                 .minus(call.age().elapsed());
         if (!settle(call)) {
             if (left.isNegative()
-                    && call.isOlderThan(mailbox.isKnownToClient() ? ClientSettings.PATIENCE : JOIN_PATIENCE)) {
+                    && call.isOlderThan(mailbox.isKnownToClient() ? ClientSettings.CALL_TIMEOUT : JOIN_PATIENCE)) {
                 services.failover().requireHope(Duration.ZERO, KafkaProblems.group(token.group()));
                 mailbox.answerWithNothing();
             }
@@ -145,7 +145,7 @@ final class PollService {
 
     /** A member that is busy skipping aborted records is not waited for without end. */
     private boolean isSkipping(Duration overdue) {
-        return overdue.compareTo(ClientSettings.PATIENCE) > 0 && fetches.isSkipping();
+        return overdue.compareTo(ClientSettings.CALL_TIMEOUT) > 0 && fetches.isSkipping();
     }
 
     private void answer(Call call) {

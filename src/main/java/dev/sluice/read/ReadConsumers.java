@@ -42,7 +42,7 @@ class ReadConsumers {
         settings.put(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, backoffMillis);
         // Only when this is over does a consumer look for the successor of a broker that hangs.
         settings.putIfAbsent(ConsumerConfig.REQUEST_TIMEOUT_MS_CONFIG, (int)
-                ClientSettings.PATIENCE.plus(fetchWait).toMillis());
+                ClientSettings.CALL_TIMEOUT.plus(fetchWait).toMillis());
         return new BoundedConsumer(settings);
     }
 }

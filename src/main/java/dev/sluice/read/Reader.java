@@ -223,7 +223,7 @@ final class Reader implements AutoCloseable {
             passMarkers();
             if (!afterFetched.isEmpty()) {
                 inVain.reset().start();
-            } else if (inVain.elapsed().compareTo(ClientSettings.PATIENCE) > 0) {
+            } else if (inVain.elapsed().compareTo(ClientSettings.CALL_TIMEOUT) > 0) {
                 throw new TimeoutException("No records were fetched");
             } else if (!waitsForRemote && inVain.elapsed().compareTo(LIKELY_REMOTE_AFTER) > 0 && mayBeTiered()) {
                 replaceConsumer(true);

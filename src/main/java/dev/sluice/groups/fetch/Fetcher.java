@@ -213,7 +213,7 @@ final class Fetcher implements PositionGuard.Owner {
             if (closed || !silent || waited) {
                 consumer.resume(open);
             }
-            stalled = !open.isEmpty() && (weight > 0 ? waited : traffic.isDeadFor(ClientSettings.PATIENCE));
+            stalled = !open.isEmpty() && (weight > 0 ? waited : traffic.isDeadFor(ClientSettings.CALL_TIMEOUT));
         }
     }
 
@@ -270,7 +270,7 @@ final class Fetcher implements PositionGuard.Owner {
         // So the broker answers at once. Before Kafka 3.8, the wait is still the deadline of a read from tiered
         // storage.
         settings.put(ConsumerConfig.FETCH_MIN_BYTES_CONFIG, 0);
-        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) ClientSettings.PATIENCE.toMillis());
+        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) ClientSettings.CALL_TIMEOUT.toMillis());
         settings.putIfAbsent(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 20);
         settings.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         return new BoundedConsumer(settings);

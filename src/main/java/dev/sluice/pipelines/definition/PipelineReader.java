@@ -49,7 +49,7 @@ public final class PipelineReader {
             throw Problem.invalidRequest("The pipeline name " + Problem.quote(given.name())
                     + " must be 1 to 64 letters, digits, '-' and '_', and start with a letter or digit");
         }
-        if (given.name().equals(Pipeline.CUSTOM)) {
+        if (given.origin() == Origin.API && given.name().equals(Pipeline.CUSTOM)) {
             throw Problem.invalidRequest("The name " + Problem.quote(Pipeline.CUSTOM) + " is kept for a Topology bean");
         }
         given.refuseUnknown();

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.ToDoubleFunction;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.streams.KafkaStreams;
@@ -20,7 +19,6 @@ import org.apache.kafka.streams.KafkaStreams;
  */
 final class StreamsMeters {
     private static final Set<String> GROUPS = Set.of("stream-metrics", "stream-thread-metrics", "stream-task-metrics");
-    private static final ToDoubleFunction<Metric> VALUE = metric -> ((Number) metric.metricValue()).doubleValue();
 
     private final String pipeline;
     private final MeterRegistry registry;
@@ -57,8 +55,14 @@ final class StreamsMeters {
             tags = tags.and(tag.getKey().replace('-', '.'), tag.getValue());
         }
         return name.endsWith("total")
-                ? FunctionCounter.builder(name, metric, VALUE).tags(tags).register(registry)
-                : Gauge.builder(name, metric, VALUE).tags(tags).register(registry);
+                ? FunctionCounter.builder(name, metric, StreamsMeters::valueOf)
+                        .tags(tags)
+                        .register(registry)
+                : Gauge.builder(name, metric, StreamsMeters::valueOf).tags(tags).register(registry);
+    }
+
+    private static double valueOf(Metric metric) {
+        return ((Number) metric.metricValue()).doubleValue();
     }
 
     private void removeAll() {

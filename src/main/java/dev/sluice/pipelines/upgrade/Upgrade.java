@@ -58,6 +58,7 @@ public class Upgrade {
     private static final Logger LOG = Logger.getLogger(Upgrade.class);
     private static final String KIND = "upgrade";
     private static final String NAME = "shared-application";
+    private static final String OLD_CLIENT_IDS = "sluice-pipelines-";
     private static final String CLIENT_ID = "sluice-upgrade";
     /** The earlier releases start no pipeline while their topic has a field that they do not know, and show its name. */
     private static final String FENCE = "{\"A later release of Sluice has taken these pipelines over\":true}";
@@ -145,7 +146,7 @@ public class Upgrade {
                         KafkaProblems.group(oldGroup))
                 .stream()
                 .flatMap(groups -> requireNonNull(groups.get(oldGroup)).members().stream())
-                .anyMatch(member -> !member.clientId().equals(CLIENT_ID));
+                .anyMatch(member -> member.clientId().startsWith(OLD_CLIENT_IDS));
         waiting = oldMembers;
         if (oldMembers) {
             throw new Problem(ErrorCode.PIPELINE_UNAVAILABLE, "Replicas of an earlier release still run the pipelines");
