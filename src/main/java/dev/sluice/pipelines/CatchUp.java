@@ -26,9 +26,11 @@ record CatchUp(Watermarks watermarks, BuiltInPipelines pipelines, ExecutorServic
     private static final long FIRST_PAUSE_MILLIS = 20;
     private static final long LONGEST_PAUSE_MILLIS = 200;
 
-    /** Blocks, and throws a temporary problem if it cannot be answered so. */
+    /** What is held back. */
     interface Query<T> {
         /**
+         * Blocks, and throws a temporary problem if it cannot be answered so.
+         *
          * @param reached the offsets of the sums that the results must have reached, by partition
          * @param current what the reply is to say
          */
@@ -66,10 +68,9 @@ record CatchUp(Watermarks watermarks, BuiltInPipelines pipelines, ExecutorServic
             if (Instant.now().isAfter(deadline) || abandoned.getAsBoolean() || isFutile(pipeline)) {
                 return CompletableFuture.completedFuture(query.ask(pipeline, Map.of(), false));
             }
-            return CompletableFuture.supplyAsync(
-                            () -> attempt(Math.min(LONGEST_PAUSE_MILLIS, pause * 5 / 4)),
-                            CompletableFuture.delayedExecutor(pause, TimeUnit.MILLISECONDS, workers))
-                    .thenCompose(later -> later);
+            return CompletableFuture.runAsync(
+                            () -> {}, CompletableFuture.delayedExecutor(pause, TimeUnit.MILLISECONDS, Runnable::run))
+                    .thenComposeAsync(rested -> attempt(Math.min(LONGEST_PAUSE_MILLIS, pause * 5 / 4)), workers);
         }
 
         private boolean isFutile(Pipeline pipeline) {

@@ -12,13 +12,11 @@ import dev.sluice.broker.LocalBroker;
 import dev.sluice.testing.Api;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.Endpoint;
-import dev.sluice.testing.Installed;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
 import dev.sluice.testing.RawHttp;
 import dev.sluice.testing.Reply;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AllLimitsIT {
     private static final Duration PRESSURE = Duration.ofSeconds(45);
     private static final Duration PATIENCE = Duration.ofMinutes(4);
-    private static final long POD_KILOBYTES = 1 << 20;
+    private static final long POD_MEGABYTES = 1024;
     private static final int LARGE_RECORDS = 40;
     private static final String LARGE = "large";
     private static final String HUGE = "huge";
@@ -66,14 +64,13 @@ class AllLimitsIT {
                 connection.close();
             }
 
-            long peak = peakResidentKilobytes(service);
-            System.out.printf(
-                    "%s: %d MB resident at most; %s%n", heap, peak >> 10, ImmutableSortedMultiset.copyOf(answers));
+            long peak = service.peakResidentMegabytes();
+            System.out.printf("%s: %d MB resident at most; %s%n", heap, peak, ImmutableSortedMultiset.copyOf(answers));
             assertThat(service.log().contains("OutOfMemoryError"))
                     .as("OutOfMemoryError in the log")
                     .isFalse();
             assertThat(answers.elementSet()).allMatch(answer -> answer.matches(".* (200|202|429)"));
-            assertThat(peak).isLessThan(POD_KILOBYTES);
+            assertThat(peak).isLessThan(POD_MEGABYTES);
             assertRecovers(service, kafka, book);
         } finally {
             clients.abandon();
@@ -181,13 +178,5 @@ class AllLimitsIT {
         assertThat(Arrays.equals(Book.readTarget(kafka, "counts"), book.countSource(kafka)))
                 .isTrue();
         assertThat(service.log().contains("OutOfMemoryError")).isFalse();
-    }
-
-    private static long peakResidentKilobytes(PackagedService service) throws IOException {
-        return Files.readAllLines(Installed.file("/proc/" + service.process().pid() + "/status")).stream()
-                .filter(line -> line.startsWith("VmHWM"))
-                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-                .findAny()
-                .orElseThrow();
     }
 }

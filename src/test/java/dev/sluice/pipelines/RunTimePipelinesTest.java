@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -178,6 +179,23 @@ class RunTimePipelinesTest extends ServiceTest {
         api.send("PUT", path + "b", definition("line-split")).expectProblem(409, "pipeline-conflict", "both write");
         api.send("PUT", path + "b", definition("pipe", "source", target, "target", source))
                 .expectProblem(409, "pipeline-conflict", "cycle");
+    }
+
+    @Test
+    @Tag("long")
+    void aSourceFeedsSetAfterSetOfPipelines() {
+        List<String> lines = Lines.numbered("line", 10);
+        kafka.writeValues(source, lines);
+
+        for (int set = 0; set < 3; set++) {
+            List<String> names = Lines.numbered(name + "-" + set, 17).stream()
+                    .map(numbered -> numbered.replace(' ', '-'))
+                    .toList();
+            names.forEach(pipe -> api.send("PUT", "/api/pipelines/" + pipe, definition("pipe", "target", pipe))
+                    .expect(201));
+            names.forEach(pipe -> Lines.awaitExactly(kafka, pipe, lines));
+            names.forEach(pipe -> api.delete("/api/pipelines/" + pipe).expect(204));
+        }
     }
 
     @Test

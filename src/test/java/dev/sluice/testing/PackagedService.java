@@ -130,7 +130,7 @@ public final class PackagedService implements AutoCloseable {
 
     /** Linux alone tells. */
     public long peakResidentMegabytes() throws IOException {
-        String peak = Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+        String peak = Files.readAllLines(Installed.file("/proc/" + process.pid() + "/status")).stream()
                 .filter(line -> line.startsWith("VmHWM"))
                 .findAny()
                 .orElseThrow();
