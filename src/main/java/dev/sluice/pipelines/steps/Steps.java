@@ -13,7 +13,7 @@ import dev.sluice.record.TopicFormats;
 
 /** Makes one pipeline's steps. */
 public record Steps(Pipeline pipeline, Formats source, Formats target, OutputTopics outputs, SumBudget budget) {
-    /** @throws Problem if the target's formats can hold no word or total */
+    /** Throws a {@link Problem} if the formats of the target can hold no word or total. */
     public static Steps of(Pipeline pipeline, TopicFormats formats, OutputTopics outputs, SumBudget budget) {
         Formats target = formats.of(pipeline.target(), pipeline.counts() ? TextCodec.TOTALS : Formats.AUTO);
         try {
