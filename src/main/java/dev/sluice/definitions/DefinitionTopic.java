@@ -1,6 +1,5 @@
 package dev.sluice.definitions;
 
-import com.google.common.base.Suppliers;
 import com.google.common.util.concurrent.Futures;
 import dev.sluice.cluster.ClientSettings;
 import dev.sluice.cluster.TopicLog;
@@ -8,11 +7,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Uuid;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** The topic of definitions, from its creation to its deletion. Calls block, and come one at a time. */
 final class DefinitionTopic implements AutoCloseable {
@@ -22,17 +21,15 @@ final class DefinitionTopic implements AutoCloseable {
     private final Uuid id;
     private final Revisions revisions = new Revisions();
     private final TopicLog log;
-    private final List<Producer<String, String>> opened = new ArrayList<>();
-    private final Supplier<Producer<String, String>> producer;
+    private final ClientSettings clients;
+    /** Made by the first change, which most replicas never make. */
+    private @Nullable Producer<String, String> producer;
 
     DefinitionTopic(String name, Uuid id, ClientSettings clients) {
         this.name = name;
         this.id = id;
         log = new TopicLog(name, clients);
-        producer = Suppliers.memoize(() -> {
-            opened.add(TopicLog.newWriter(clients));
-            return opened.get(0);
-        });
+        this.clients = clients;
     }
 
     Uuid id() {
@@ -65,11 +62,14 @@ final class DefinitionTopic implements AutoCloseable {
                 definition.name(),
                 Long.toString(definition.revision()),
                 Uuid.randomUuid().toString());
-        Futures.getUnchecked(producer.get().send(new ProducerRecord<>(name, 0, key, Envelope.write(definition))));
+        if (producer == null) {
+            producer = TopicLog.newWriter(clients);
+        }
+        Futures.getUnchecked(producer.send(new ProducerRecord<>(name, 0, key, Envelope.write(definition))));
         boolean won = catchUp().contains(key);
         // A tombstone that fails is sent again after the next change.
         for (String obsolete : revisions.obsoleteKeys()) {
-            var unused = producer.get().send(new ProducerRecord<>(name, 0, obsolete, null));
+            var unused = producer.send(new ProducerRecord<>(name, 0, obsolete, null));
         }
         return won;
     }
@@ -77,6 +77,6 @@ final class DefinitionTopic implements AutoCloseable {
     @Override
     public void close() {
         log.close();
-        opened.forEach(open -> open.close(Duration.ZERO));
+        Optional.ofNullable(producer).ifPresent(open -> open.close(Duration.ZERO));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sluice.cluster.AdminLookups;
 import dev.sluice.cluster.ClientSettings;
 import dev.sluice.cluster.ClusterWatch;
 import dev.sluice.cluster.InternalNames;
@@ -150,11 +151,7 @@ public class Definitions {
 
     /** False if there is no topic. What was read stays then, as a broker that has just come back may not know it. */
     private boolean catchUp() {
-        Optional<Uuid> id = KafkaProblems.unless(
-                        ErrorCode.TOPIC_NOT_FOUND,
-                        admin.describeTopics(List.of(topicName)).allTopicNames(),
-                        KafkaProblems.topic(topicName))
-                .map(found -> requireNonNull(found.get(topicName)).topicId());
+        Optional<Uuid> id = AdminLookups.topicId(admin, topicName);
         if (id.isEmpty()) {
             return false;
         }

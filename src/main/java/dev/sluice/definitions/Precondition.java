@@ -9,8 +9,6 @@ import java.util.Optional;
 
 /** A request's {@code If-Match} and {@code If-None-Match}. A definition's entity tag is its revision. */
 public record Precondition(List<String> anyOf, List<String> noneOf) {
-    public static final Precondition NONE = new Precondition(List.of(), List.of());
-
     public static Precondition of(HttpServerRequest request) {
         return new Precondition(tags(request, "If-Match"), tags(request, "If-None-Match"));
     }

@@ -1,10 +1,9 @@
 package dev.sluice.pipelines;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.access.Caller;
 import dev.sluice.access.Permission;
+import dev.sluice.cluster.AdminLookups;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.cluster.TopicDirectory;
 import dev.sluice.definitions.Precondition;
@@ -25,7 +24,6 @@ import dev.sluice.record.TopicReader;
 import io.vertx.core.buffer.Buffer;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.apache.kafka.clients.admin.Admin;
 
@@ -89,12 +87,6 @@ record PipelineAdministration(
     }
 
     private boolean runs(Generation generation) {
-        String group = generation.group();
-        return KafkaProblems.unless(
-                        ErrorCode.GROUP_NOT_FOUND,
-                        admin.describeConsumerGroups(List.of(group)).all(),
-                        KafkaProblems.group(group))
-                .filter(groups -> !requireNonNull(groups.get(group)).members().isEmpty())
-                .isPresent();
+        return !AdminLookups.members(admin, generation.group()).isEmpty();
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.pipelines.clients;
 
+import dev.sluice.pipelines.steps.OutputTopic;
 import dev.sluice.pipelines.topology.OutputBatch;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -13,7 +14,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.jspecify.annotations.Nullable;
 
 /** A stream thread's producer, which sends the records of an {@link OutputBatch} in place of its carrier. Only that thread calls. */
 final class BatchingProducer extends KafkaProducer<byte[], byte[]> {
@@ -61,15 +61,11 @@ final class BatchingProducer extends KafkaProducer<byte[], byte[]> {
             super.flush();
             unflushed = 0;
         }
-        unflushed += overhead + lengthOf(record.key()) + lengthOf(record.value());
+        unflushed += overhead + OutputTopic.lengthOf(record.key()) + OutputTopic.lengthOf(record.value());
         for (Header header : record.headers().toArray()) {
-            unflushed += header.key().length() + lengthOf(header.value());
+            unflushed += header.key().length() + OutputTopic.lengthOf(header.value());
         }
         return super.send(record, callback);
-    }
-
-    private static int lengthOf(byte @Nullable [] bytes) {
-        return bytes == null ? 0 : bytes.length;
     }
 
     /** With exactly-once turned off, nothing takes back what Streams has flushed for a commit. */

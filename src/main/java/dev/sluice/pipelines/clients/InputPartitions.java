@@ -81,9 +81,9 @@ final class InputPartitions implements PositionGuard.Owner {
             throw new IllegalStateException("Streams has started a task without asking for its committed offsets");
         }
         ConsumerRecords<byte[], byte[]> checked = guard.check(polled);
-        boolean backlog = !checked.isEmpty() && hasBacklog();
         // Streams takes no records for a task that is not running, and pauses its partitions.
         Set<TopicPartition> paused = consumer.paused();
+        boolean backlog = !checked.isEmpty() && hasBacklog(paused);
         Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> carriers = new HashMap<>();
         Map<TopicPartition, OffsetAndMetadata> nextOffsets = new HashMap<>();
         inputs.forEach((partition, input) -> guard.next(partition).ifPresent(next -> {
@@ -104,8 +104,7 @@ final class InputPartitions implements PositionGuard.Owner {
         return new ConsumerRecords<>(carriers, nextOffsets);
     }
 
-    private boolean hasBacklog() {
-        Set<TopicPartition> paused = consumer.paused();
+    private boolean hasBacklog(Set<TopicPartition> paused) {
         return inputs.keySet().stream()
                         .filter(partition -> !paused.contains(partition))
                         .mapToLong(partition -> consumer.currentLag(partition).orElse(0))

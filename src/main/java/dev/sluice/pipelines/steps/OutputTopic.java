@@ -11,7 +11,7 @@ import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** A topic that a pipeline writes. A record that the broker refused would abort its transaction again and again. */
-record OutputTopic(String name, int partitions, TopicRules rules) {
+public record OutputTopic(String name, int partitions, TopicRules rules) {
     static OutputTopic of(TopicInfo topic) {
         return new OutputTopic(
                 topic.name(),
@@ -37,7 +37,7 @@ record OutputTopic(String name, int partitions, TopicRules rules) {
         return new ProducerRecord<>(name, partition, timestamp, source.key(), value, source.headers());
     }
 
-    static int lengthOf(byte @Nullable [] bytes) {
+    public static int lengthOf(byte @Nullable [] bytes) {
         return bytes == null ? 0 : bytes.length;
     }
 }

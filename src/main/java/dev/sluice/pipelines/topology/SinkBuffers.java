@@ -1,5 +1,6 @@
 package dev.sluice.pipelines.topology;
 
+import dev.sluice.pipelines.steps.OutputTopic;
 import dev.sluice.pipelines.steps.StepContext.Sink;
 import dev.sluice.problem.Parameters;
 import java.util.ArrayList;
@@ -32,8 +33,7 @@ final class SinkBuffers {
 
     void add(Sink sink, ProducerRecord<byte[], byte[]> record) {
         held.computeIfAbsent(sink, same -> new ArrayList<>()).add(record);
-        bytes +=
-                (record.key() == null ? 0 : record.key().length) + (record.value() == null ? 0 : record.value().length);
+        bytes += OutputTopic.lengthOf(record.key()) + OutputTopic.lengthOf(record.value());
         if (++records >= MOST_RECORDS || bytes >= MOST_BYTES) {
             flush();
         }

@@ -1,11 +1,10 @@
 package dev.sluice.pipelines.upgrade;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Futures;
+import dev.sluice.cluster.AdminLookups;
 import dev.sluice.cluster.BrokerLimits;
 import dev.sluice.cluster.ClientSettings;
 import dev.sluice.cluster.DeploymentConfig;
@@ -33,7 +32,6 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -129,23 +127,12 @@ public class Upgrade {
 
     /** A deployment whose ACLs hide the topic has never run a pipeline. */
     private Optional<Uuid> oldTopicId() {
-        return KafkaProblems.unless(
-                        ErrorCode.BROKER_REFUSED,
-                        () -> KafkaProblems.unless(
-                                ErrorCode.TOPIC_NOT_FOUND,
-                                admin.describeTopics(List.of(oldTopic)).allTopicNames(),
-                                KafkaProblems.topic(oldTopic)))
-                .flatMap(found -> found)
-                .map(found -> requireNonNull(found.get(oldTopic)).topicId());
+        return KafkaProblems.unless(ErrorCode.BROKER_REFUSED, () -> AdminLookups.topicId(admin, oldTopic))
+                .flatMap(id -> id);
     }
 
     private void awaitOldGroup() {
-        boolean oldMembers = KafkaProblems.unless(
-                        ErrorCode.GROUP_NOT_FOUND,
-                        admin.describeConsumerGroups(List.of(oldGroup)).all(),
-                        KafkaProblems.group(oldGroup))
-                .stream()
-                .flatMap(groups -> requireNonNull(groups.get(oldGroup)).members().stream())
+        boolean oldMembers = AdminLookups.members(admin, oldGroup).stream()
                 .anyMatch(member -> member.clientId().startsWith(OLD_CLIENT_IDS));
         waiting = oldMembers;
         if (oldMembers) {
