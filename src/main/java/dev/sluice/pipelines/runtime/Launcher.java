@@ -19,6 +19,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.enterprise.inject.Any;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -81,7 +84,7 @@ record Launcher(
     }
 
     private RunningPipeline start(Pipeline pipeline, Topology topology, PipelineTopics topics, ThreadMemory reserved) {
-        Path stateDir = retirement.stateDir().orElseThrow();
+        Path stateDir = createStateDir();
         StreamsConfig config = settings.of(pipeline, topics, reserved, stateDir);
         PipelineClients own = new PipelineClients(pipeline, reserved, positions, backups, missing);
         TopicWatch watch = new TopicWatch(topics, () -> pipelines.isRetired(pipeline.generation()));
@@ -105,6 +108,15 @@ record Launcher(
                 new ThreadWatch(own, config),
                 stateDir.resolve(pipeline.generation().group()),
                 () -> memory.release(reserved));
+    }
+
+    /** Streams would fail if another pipeline created it at the same moment. */
+    private Path createStateDir() {
+        try {
+            return Files.createDirectories(retirement.stateDir().orElseThrow());
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     /** The offsets are asked for last, as another replica may make its first commit at any moment. */
