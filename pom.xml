@@ -45,6 +45,12 @@
         <artifactId>kafka-streams-test-utils</artifactId>
         <version>${kafka.version}</version>
       </dependency>
+      <!-- CEL's generated classes refuse the platform's older runtime. -->
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
+      </dependency>
       <dependency>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-bom</artifactId>
@@ -104,6 +110,16 @@
       <groupId>com.ibm.icu</groupId>
       <artifactId>icu4j</artifactId>
       <version>78.3</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.ethlo.time</groupId>
+      <artifactId>itu</artifactId>
+      <version>1.17.0</version>
     </dependency>
     <dependency>
       <groupId>com.google.re2j</groupId>

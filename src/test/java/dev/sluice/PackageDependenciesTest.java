@@ -15,8 +15,8 @@ import org.junit.jupiter.api.Test;
 
 class PackageDependenciesTest {
     private static final JavaClasses SERVICE = new ClassFileImporter().importPath("target/classes");
-    private static final String[] SHARED =
-            packages("record", "cluster", "replicas", "access", "memory", "position", "definitions");
+    private static final String[] SHARED = packages(
+            "json", "expressions", "record", "cluster", "replicas", "access", "memory", "position", "definitions");
     private static final String[] BASE = packages("problem", "internals");
     private static final String[] APART = packages("broker");
 

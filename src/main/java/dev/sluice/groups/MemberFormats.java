@@ -1,8 +1,8 @@
 package dev.sluice.groups;
 
 import com.google.common.collect.Maps;
+import dev.sluice.json.JsonBuffer;
 import dev.sluice.record.Formats;
-import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.RecordWriter;
 import dev.sluice.record.TopicFormats;
 import java.util.Map;

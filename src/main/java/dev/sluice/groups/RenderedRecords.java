@@ -1,6 +1,6 @@
 package dev.sluice.groups;
 
-import dev.sluice.record.JsonBuffer;
+import dev.sluice.json.JsonBuffer;
 import dev.sluice.record.PageWriter;
 import java.util.List;
 import java.util.function.BiConsumer;

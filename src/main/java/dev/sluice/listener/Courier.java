@@ -4,6 +4,8 @@ import com.google.common.collect.Comparators;
 import dev.sluice.memory.Budget;
 import dev.sluice.memory.MemoryAccount;
 import dev.sluice.memory.Use;
+import dev.sluice.problem.ErrorCode;
+import dev.sluice.problem.Problem;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -86,6 +88,9 @@ class Courier {
             target.deliver(consumer, records);
             rejections.accepted();
         } catch (RuntimeException | StackOverflowError | AssertionError failure) {
+            if (failure instanceof Problem problem && problem.code() == ErrorCode.FORMAT_UNAVAILABLE) {
+                throw new Outage(problem.detail());
+            }
             throw new Rejection(Rejection.reasonOf(failure));
         } finally {
             start.stop(attempts);

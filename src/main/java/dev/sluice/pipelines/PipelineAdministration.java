@@ -12,10 +12,10 @@ import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.PipelineChanges;
 import dev.sluice.pipelines.definition.PipelineSettings;
 import dev.sluice.pipelines.runtime.PipelineSupervisor;
-import dev.sluice.pipelines.steps.DryRun;
+import dev.sluice.pipelines.stateful.SumBudget;
 import dev.sluice.pipelines.steps.OutputTopics;
-import dev.sluice.pipelines.steps.Steps;
-import dev.sluice.pipelines.steps.SumBudget;
+import dev.sluice.pipelines.topology.DryRun;
+import dev.sluice.pipelines.topology.Steps;
 import dev.sluice.pipelines.upgrade.Upgrade;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
@@ -24,6 +24,7 @@ import dev.sluice.record.TopicReader;
 import io.vertx.core.buffer.Buffer;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.apache.kafka.clients.admin.Admin;
 
@@ -67,9 +68,8 @@ record PipelineAdministration(
 
     Buffer dryRun(PipelineSettings settings, Caller caller) {
         Steps steps = stepsOf(settings, caller);
-        KafkaProblems.unless(
-                        ErrorCode.TOPIC_NOT_FOUND,
-                        () -> directory.require(steps.pipeline().target()))
+        Optional.ofNullable(steps.pipeline().target())
+                .flatMap(target -> KafkaProblems.unless(ErrorCode.TOPIC_NOT_FOUND, () -> directory.require(target)))
                 .ifPresent(outputs::update);
         if (!Uninterruptibles.tryAcquireUninterruptibly(DRY_RUNS, DRY_RUN_TIMEOUT)) {
             throw new Problem(ErrorCode.OVERLOADED, "Other dry runs are under way");

@@ -2,8 +2,12 @@ package dev.sluice.pipelines;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.expressions.Expression;
+import dev.sluice.pipelines.definition.Expressions;
 import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.definition.Reshaping;
 import dev.sluice.pipelines.definition.Windows;
 import dev.sluice.pipelines.runtime.PipelineMonitor.Reading;
 import dev.sluice.pipelines.runtime.Restores.RestoreProgress;
@@ -11,7 +15,9 @@ import dev.sluice.pipelines.runtime.Statistics;
 import dev.sluice.pipelines.runtime.Statistics.Skips;
 import dev.sluice.pipelines.runtime.Status;
 import dev.sluice.problem.Parameters;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -53,14 +59,25 @@ public record PipelineView(
             int partitions,
             @Nullable Integer threads,
             String timestamps,
+            @Nullable String where,
+            @Nullable String time,
+            @Nullable String key,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> set,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> remove,
+            @Nullable String groupBy,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> measures,
             @Nullable String tokenizer,
             @Nullable String field,
             @Nullable Integer maxWordBytes,
             @Nullable Integer wordRules,
             @Nullable WindowView window) {
         static Settings of(Pipeline pipeline) {
-            boolean words = pipeline.type() != Pipeline.Type.PIPE;
+            boolean words = pipeline.hasWords();
             Windows windows = pipeline.windows();
+            Expressions expressions = pipeline.expressions();
+            Reshaping reshaping = expressions.reshaping();
+            Map<String, String> set = new LinkedHashMap<>();
+            reshaping.set().forEach((pointer, expression) -> set.put(pointer.toString(), expression.text()));
             return new Settings(
                     pipeline.enabled(),
                     pipeline.deadLetterTopic(),
@@ -68,6 +85,13 @@ public record PipelineView(
                     pipeline.partitions(),
                     pipeline.threads(),
                     Parameters.spelling(pipeline.timestamps()),
+                    textOf(expressions.where()),
+                    textOf(expressions.time()),
+                    textOf(reshaping.key()),
+                    set,
+                    reshaping.remove().stream().map(JsonPointer::toString).toList(),
+                    textOf(expressions.groupBy()),
+                    pipeline.measures().texts(),
                     words ? Parameters.spelling(pipeline.words().tokenizer()) : null,
                     Objects.toString(pipeline.words().field(), null),
                     words ? pipeline.words().maxWordBytes() : null,
@@ -78,6 +102,10 @@ public record PipelineView(
                                     windows.size().toMillis(),
                                     windows.grace().toMillis(),
                                     windows.retention().toMillis()));
+        }
+
+        private static @Nullable String textOf(@Nullable Expression expression) {
+            return expression == null ? null : expression.text();
         }
     }
 

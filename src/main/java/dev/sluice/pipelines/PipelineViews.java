@@ -46,10 +46,6 @@ record PipelineViews(
         return views;
     }
 
-    boolean isCustom(String name) {
-        return custom.exists() && name.equals(Pipeline.CUSTOM);
-    }
-
     PipelineView of(Registration known) {
         return of(known, monitor.readNow(List.of(known.name())));
     }

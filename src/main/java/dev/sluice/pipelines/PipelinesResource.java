@@ -11,6 +11,7 @@ import dev.sluice.pipelines.definition.PipelineChanges;
 import dev.sluice.pipelines.definition.PipelineSettings;
 import dev.sluice.pipelines.definition.Pipelines;
 import dev.sluice.pipelines.definition.Registration;
+import dev.sluice.pipelines.runtime.CustomPipeline;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.Problem;
 import io.vertx.core.MultiMap;
@@ -51,9 +52,16 @@ public class PipelinesResource {
     private final Pipelines pipelines;
     private final PipelineViews views;
     private final PipelineAdministration administration;
+    private final CustomPipeline custom;
     private final Access access;
 
-    PipelinesResource(Pipelines pipelines, PipelineViews views, PipelineAdministration administration, Access access) {
+    PipelinesResource(
+            Pipelines pipelines,
+            PipelineViews views,
+            PipelineAdministration administration,
+            CustomPipeline custom,
+            Access access) {
+        this.custom = custom;
         this.pipelines = pipelines;
         this.views = views;
         this.administration = administration;
@@ -85,7 +93,7 @@ public class PipelinesResource {
     public RestResponse<PipelineView> get(
             @RestPath @Parameter(example = "word-count") String name, RoutingContext request) {
         Caller caller = access.callerOf(request);
-        if (views.isCustom(name)) {
+        if (custom.isNamed(name)) {
             return RestResponse.ok(views.ofCustom(caller));
         }
         Registration known = pipelines.require(name);
@@ -139,7 +147,7 @@ public class PipelinesResource {
 
     @DELETE
     @Path("{name}")
-    @Operation(summary = "Delete a pipeline with its counts. Its source and target stay")
+    @Operation(summary = "Delete a pipeline with its rows. Its source and target stay")
     public void delete(@RestPath String name, RoutingContext request) {
         Caller caller = access.callerOf(request);
         Parameters.allowOnly(request.request(), List.of());
@@ -148,7 +156,7 @@ public class PipelinesResource {
     }
 
     private void refuseCustom(String name) {
-        if (views.isCustom(name)) {
+        if (custom.isNamed(name)) {
             throw PipelineChanges.configured(name);
         }
     }

@@ -2,6 +2,7 @@ package dev.sluice.produce;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.internals.RecordHeaderFactory;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.body.Body;
@@ -12,6 +13,7 @@ import dev.sluice.record.RecordReader;
 import dev.sluice.record.Side;
 import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** What each content type of the write call means. */
@@ -21,12 +23,18 @@ final class Decoders {
     static Decoder of(Body body, WriteOptions options, @Nullable String keyParameter) {
         String topic = options.topic();
         Formats formats = options.formats();
-        byte[] key = keyParameter == null ? null : fromText(formats, Side.KEY, keyParameter.getBytes(UTF_8));
+        Headers ofKey = RecordHeaderFactory.headers();
+        byte[] key = keyParameter == null ? null : fromText(formats, Side.KEY, keyParameter.getBytes(UTF_8), ofKey);
         return switch (body.type()) {
             case Body.JSON -> body.batch(recordReader(body, options, key));
             case Body.NDJSON -> body.recordLines(recordReader(body, options, key));
-            case Body.TEXT -> body.lines(line -> new ProducerRecord<>(topic, key, fromText(formats, Side.VALUE, line)));
-            case Body.BYTES -> body.whole(value -> new ProducerRecord<>(topic, key, value));
+            case Body.TEXT ->
+                body.lines(line -> {
+                    Headers headers = RecordHeaderFactory.headers(ofKey.toArray());
+                    return new ProducerRecord<>(
+                            topic, null, key, fromText(formats, Side.VALUE, line, headers), headers);
+                });
+            case Body.BYTES -> body.whole(value -> new ProducerRecord<>(topic, null, key, value, ofKey));
             default -> throw body.notOneOf(List.of(Body.JSON, Body.NDJSON, Body.TEXT, Body.BYTES));
         };
     }
@@ -43,9 +51,9 @@ final class Decoders {
                 body.limits().maxJsonDepth());
     }
 
-    private static byte[] fromText(Formats formats, Side side, byte[] text) {
+    private static byte[] fromText(Formats formats, Side side, byte[] text, Headers headers) {
         try {
-            return formats.of(side).fromText(text);
+            return formats.of(side).fromText(text, headers);
         } catch (Misfit misfit) {
             throw new Problem(ErrorCode.INVALID_RECORD, misfit.describe(side));
         }

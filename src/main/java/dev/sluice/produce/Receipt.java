@@ -1,16 +1,16 @@
 package dev.sluice.produce;
 
-import static dev.sluice.record.JsonBuffer.ascii;
+import static dev.sluice.json.JsonBuffer.ascii;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.sluice.json.JsonBuffer;
 import dev.sluice.problem.Problem;
 import dev.sluice.produce.send.Batch;
 import dev.sluice.produce.send.OutgoingRecord;
-import dev.sluice.record.JsonBuffer;
 import io.vertx.core.buffer.Buffer;
 import java.util.List;
 import java.util.Map;

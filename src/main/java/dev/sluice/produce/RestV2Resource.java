@@ -1,6 +1,7 @@
 package dev.sluice.produce;
 
 import com.google.common.collect.ImmutableMap;
+import dev.sluice.json.JsonBuffer;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.problem.ProblemResponse;
@@ -9,7 +10,6 @@ import dev.sluice.produce.body.Decoder;
 import dev.sluice.record.BasicFormat;
 import dev.sluice.record.Format;
 import dev.sluice.record.Formats;
-import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.RecordReader;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;

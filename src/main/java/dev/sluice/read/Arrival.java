@@ -1,7 +1,7 @@
 package dev.sluice.read;
 
+import dev.sluice.json.JsonBuffer;
 import dev.sluice.record.Formats;
-import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.RecordWriter;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

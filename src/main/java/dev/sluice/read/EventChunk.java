@@ -3,8 +3,8 @@ package dev.sluice.read;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.json.JsonBuffer;
 import dev.sluice.memory.Budget;
-import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.RecordWriter;
 import io.vertx.core.buffer.Buffer;
 import java.util.ArrayList;

@@ -25,8 +25,8 @@ record Query(
         RecordFilter filter,
         boolean atOnce) {
 
-    static final List<String> PARAMETERS =
-            List.of("from", "partition", "cursor", "limit", "wait", "key", "contains", "keyFormat", "valueFormat");
+    static final List<String> PARAMETERS = List.of(
+            "from", "partition", "cursor", "limit", "wait", "key", "contains", "where", "keyFormat", "valueFormat");
 
     static Query of(String topic, MultiMap given, Formats formats) {
         String cursor = given.get("cursor");
@@ -38,7 +38,7 @@ record Query(
                         .map(partition -> Parameters.integer("partition", partition, 0, 0, Integer.MAX_VALUE))
                         .collect(Collectors.toSet()),
                 formats,
-                RecordFilter.of(given.get("key"), given.get("contains"), formats),
+                RecordFilter.of(given.get("key"), given.get("contains"), given.get("where"), formats),
                 false);
     }
 
@@ -46,8 +46,9 @@ record Query(
         return new Query(topic, cursor, start, partitions, formats, other, atOnce);
     }
 
+    /** Whether its work on a record may hold a thread up for long. */
     boolean mayBlock() {
-        return formats.key().mayBlock() || formats.value().mayBlock();
+        return filter.mayBeSlow() || formats.key().mayBlock() || formats.value().mayBlock();
     }
 
     Query from(Cursor next) {

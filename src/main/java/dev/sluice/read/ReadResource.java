@@ -62,6 +62,11 @@ public class ReadResource {
             description = "Milliseconds")
     @Parameter(name = "key", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.STRING))
     @Parameter(name = "contains", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.STRING))
+    @Parameter(
+            name = "where",
+            in = ParameterIn.QUERY,
+            schema = @Schema(type = SchemaType.STRING),
+            description = "A CEL expression, such as value.total > 100")
     @Parameter(name = "keyFormat", in = ParameterIn.QUERY, schema = @Schema(type = SchemaType.STRING), example = "auto")
     @Parameter(
             name = "valueFormat",

@@ -51,7 +51,7 @@ class ReaderPool {
     private enum Lane {
         USUAL,
         LARGE_RECORDS,
-        DESERIALIZERS
+        SLOW
     }
 
     ReaderPool(
@@ -100,7 +100,7 @@ class ReaderPool {
 
     private CompletableFuture<Scan> scanInTurn(TopicInfo topic, Query query, Scan.Sink sink) {
         ReadMemory.Footprint footprint = memory.footprint(topic);
-        Lane lane = query.mayBlock() ? Lane.DESERIALIZERS : footprint.large() ? Lane.LARGE_RECORDS : Lane.USUAL;
+        Lane lane = query.mayBlock() ? Lane.SLOW : footprint.large() ? Lane.LARGE_RECORDS : Lane.USUAL;
         int half = Math.max(1, config.readers() / 2);
         Executor executor = footprint.large() ? scan -> factory.newThread(scan).start() : threads;
         Supplier<CompletableFuture<Scan>> scan =

@@ -66,7 +66,8 @@ final class Scanner {
             if (query.filter().passes(record)) {
                 sink.add(record, cursor);
             }
-            if (++scanned % RECORDS_BETWEEN_CLOCK_READS == 0 && System.nanoTime() - deadline > 0) {
+            if ((++scanned % RECORDS_BETWEEN_CLOCK_READS == 0 || query.filter().mayBeSlow())
+                    && System.nanoTime() - deadline > 0) {
                 break;
             }
         }

@@ -35,7 +35,7 @@ record SharedReads(Reads reads, Pages pages, PageSender sender, TopicFormats for
     @Override
     public CompletableFuture<List<ConsumerRecord<byte[], byte[]>>> newest(String topic, int records) {
         NewestRecords newest = new NewestRecords(records);
-        RecordFilter any = RecordFilter.of(null, null, Formats.AUTO);
+        RecordFilter any = RecordFilter.of(null, null, null, Formats.AUTO);
         return reads.readers()
                 .scan(new Query(topic, null, new Start.BeforeEnd(records), Set.of(), Formats.AUTO, any, false), newest)
                 .thenApply(scan -> {

@@ -90,7 +90,7 @@ final class Tail implements Follower, Outflow.Source {
             return;
         }
         heads = arrival.heads();
-        // A deserializer that blocks must not do so on the feed's thread.
+        // A deserializer or an expression must not hold up the feed's thread.
         if (state == State.LIVE && (query.mayBlock() || !takeAll(arrival))) {
             goOn();
         }

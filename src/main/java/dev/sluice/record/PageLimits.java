@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** How much a read or a poll may ask for. */
 public final class PageLimits {
     private static final int USUAL_RECORDS = 500;
-    private static final int MOST_RECORDS = 10_000;
+    public static final int MOST_RECORDS = 10_000;
     private static final int LONGEST_WAIT_MILLIS = 60_000;
 
     private PageLimits() {}

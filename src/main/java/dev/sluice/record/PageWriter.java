@@ -1,7 +1,8 @@
 package dev.sluice.record;
 
-import static dev.sluice.record.JsonBuffer.ascii;
+import static dev.sluice.json.JsonBuffer.ascii;
 
+import dev.sluice.json.JsonBuffer;
 import io.vertx.core.buffer.Buffer;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;

@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Longs;
 import dev.sluice.internals.RecordHeaderFactory;
+import dev.sluice.json.Json;
+import dev.sluice.json.JsonSlice;
+import dev.sluice.json.JsonWalk;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,13 +92,13 @@ public record RecordReader(String topic, Formats formats, Dialect dialect, int m
             throw invalid("A record must be an object, such as {\"value\":...}" + advice);
         }
         String origin = topic;
-        Spelling key = null;
-        Spelling value = null;
+        JsonSlice key = null;
+        JsonSlice value = null;
         Format keyFormat = formats.key();
         Format valueFormat = formats.value();
         Long partition = null;
         Long timestamp = null;
-        List<Header> headers = null;
+        Headers headers = null;
         for (String field = json.field(); field != null; field = json.field()) {
             switch (field) {
                 case "key" -> key = once(field, key, json.value());
@@ -115,35 +117,36 @@ public record RecordReader(String topic, Formats formats, Dialect dialect, int m
             }
         }
         require(value != null || dialect == Dialect.REST_V2, "The record has no value; a tombstone is \"value\":null");
+        headers = headers == null ? RecordHeaderFactory.headers() : headers;
         return new ProducerRecord<>(
                 origin,
                 partition == null ? null : partition.intValue(),
                 timestamp,
-                bytes("key", key, keyFormat),
-                bytes("value", value, valueFormat),
+                bytes("key", key, keyFormat, headers),
+                bytes("value", value, valueFormat, headers),
                 headers);
     }
 
-    private static String topicOr(String destination, Spelling given) {
+    private static String topicOr(String destination, JsonSlice given) {
         return given.isString() ? given.text() : destination;
     }
 
-    private List<Header> readHeaders(JsonWalk json) {
-        List<Header> headers = new ArrayList<>();
+    private Headers readHeaders(JsonWalk json) {
+        Headers headers = RecordHeaderFactory.headers();
         if (!json.enter('[')) {
             require(json.value().isNull(), HEADERS_SHAPE);
             return headers;
         }
         while (json.hasElement()) {
-            headers.add(readHeader(json));
+            headers.add(readHeader(json, headers));
         }
         return headers;
     }
 
-    private Header readHeader(JsonWalk json) {
+    private Header readHeader(JsonWalk json, Headers earlier) {
         require(json.enter('{'), HEADERS_SHAPE);
-        Spelling key = null;
-        Spelling value = null;
+        JsonSlice key = null;
+        JsonSlice value = null;
         Format format = dialect == Dialect.REST_V2 ? BasicFormat.BINARY : BasicFormat.AUTO;
         for (String field = json.field(); field != null; field = json.field()) {
             switch (field) {
@@ -153,16 +156,21 @@ public record RecordReader(String topic, Formats formats, Dialect dialect, int m
                 default -> throw invalid(HEADERS_SHAPE + ", and has the field " + Problem.quote(field));
             }
         }
-        byte[] name = bytes("header key", key, BasicFormat.STRING);
+        byte[] name = bytes("header key", key, BasicFormat.STRING, earlier);
         if (name == null) {
             throw invalid("A header has no key");
         }
-        return RecordHeaderFactory.header(new String(name, UTF_8), bytes("header value", value, format));
+        return RecordHeaderFactory.header(new String(name, UTF_8), bytes("header value", value, format, earlier));
     }
 
-    private static byte @Nullable [] bytes(String part, @Nullable Spelling spelling, Format format) {
+    private static byte @Nullable [] bytes(String part, @Nullable JsonSlice given, Format format, Headers headers) {
+        if (given == null || given.isNull()) {
+            return null;
+        }
         try {
-            return spelling == null ? null : spelling.in(format);
+            return !given.isString() || format.keepsQuotes()
+                    ? format.fromJson(given.bytes(), headers)
+                    : format.fromText(Misfit.requireWholeCharacters(given.utf8()), headers);
         } catch (Misfit misfit) {
             throw invalid("The " + part + " " + misfit.getMessage());
         }
@@ -175,14 +183,14 @@ public record RecordReader(String topic, Formats formats, Dialect dialect, int m
         return given;
     }
 
-    private static Format encoding(String field, Spelling given, Format otherwise) {
+    private static Format encoding(String field, JsonSlice given, Format otherwise) {
         if (!given.isNull() && !given.text().equals("base64")) {
             throw invalid("The only " + field + " is base64");
         }
         return given.isNull() ? otherwise : BasicFormat.BINARY;
     }
 
-    private static @Nullable Long naturalNumber(String field, Spelling given, long most) {
+    private static @Nullable Long naturalNumber(String field, JsonSlice given, long most) {
         Long number = given.isString() ? null : Longs.tryParse(given.text());
         if (!given.isNull() && (number == null || number < 0 || number > most)) {
             throw invalid("The " + field + " must be a whole number from 0 to " + most);

@@ -1,12 +1,13 @@
 package dev.sluice.record;
 
-import static dev.sluice.record.JsonBuffer.ascii;
+import static dev.sluice.json.JsonBuffer.ascii;
 
 import com.google.common.base.Joiner;
 import com.google.common.primitives.Bytes;
+import dev.sluice.json.ByteScan;
+import dev.sluice.json.JsonBuffer;
 import io.vertx.core.json.JsonObject;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -15,8 +16,8 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes records as JSON in the read format, straight from their bytes. It never fails on a record: one that does not
- * fit its format is written as base64, with an {@code error}. Not thread-safe.
+ * Writes records as JSON in the read format, straight from their bytes. One that does not fit its format is written
+ * as base64, with an {@code error}. Only a format's outage is thrown, and leaves half a record. Not thread-safe.
  */
 public final class RecordWriter {
     private static final byte[] TIMESTAMP = ascii(",\"timestamp\":");
@@ -53,8 +54,12 @@ public final class RecordWriter {
 
     /** One record by itself. */
     public byte[] render(ConsumerRecord<byte[], byte[]> record, Formats formats) {
-        write(record, formats, scratch);
-        return scratch.take();
+        try {
+            write(record, formats, scratch);
+            return scratch.take();
+        } finally {
+            scratch.clear();
+        }
     }
 
     /** A record that is not stored, and so has no partition or offset. */
@@ -96,11 +101,11 @@ public final class RecordWriter {
         if (key == null) {
             json.raw(NO_KEY);
         } else {
-            keyError = write(Side.KEY, key, formats.key(), json.raw(KEY));
+            keyError = write(Side.KEY, key, formats.key(), headers, json.raw(KEY));
             json.raw(VALUE);
         }
-        String valueError = write(Side.VALUE, value, formats.value(), json);
-        writeHeaders(headers.toArray(), json);
+        String valueError = write(Side.VALUE, value, formats.value(), headers, json);
+        writeHeaders(headers, json);
         if (keyError != null || valueError != null) {
             json.raw(ERROR).string(Joiner.on(". ").skipNulls().join(keyError, valueError));
         }
@@ -108,31 +113,28 @@ public final class RecordWriter {
     }
 
     /** Returns why the bytes do not fit the format, if they do not. */
-    private @Nullable String write(Side side, byte @Nullable [] stored, Format format, JsonBuffer json) {
+    private @Nullable String write(
+            Side side, byte @Nullable [] stored, Format format, Headers headers, JsonBuffer json) {
         byte[] base64Mark = side == Side.KEY ? KEY_IN_BASE64 : VALUE_IN_BASE64;
         try {
-            write(stored, format, base64Mark, json);
+            write(stored, format, headers, base64Mark, json);
             return null;
         } catch (Misfit misfit) {
-            write(stored, BasicFormat.BINARY, base64Mark, json);
+            write(stored, BasicFormat.BINARY, headers, base64Mark, json);
             return misfit.describe(side);
         }
     }
 
-    private void write(byte @Nullable [] stored, Format format, byte[] base64Mark, JsonBuffer json) {
+    private void write(byte @Nullable [] stored, Format format, Headers headers, byte[] base64Mark, JsonBuffer json) {
         if (stored == null) {
             json.raw(NULL);
             return;
         }
-        Format.Shown shown = format.show(stored);
+        Format.Shown shown = format.show(stored, headers);
         switch (shown.kind()) {
             case TEXT -> json.string(shown.bytes());
             case JSON -> embed(shown.bytes(), json);
-            case BASE64 ->
-                json.raw('"')
-                        .raw(Base64.getEncoder().encode(shown.bytes()))
-                        .raw('"')
-                        .raw(base64Mark);
+            case BASE64 -> json.raw('"').raw(shown.text()).raw('"').raw(base64Mark);
         }
     }
 
@@ -144,7 +146,8 @@ public final class RecordWriter {
         json.raw(value, start, value.length);
     }
 
-    private void writeHeaders(Header[] headers, JsonBuffer json) {
+    private void writeHeaders(Headers all, JsonBuffer json) {
+        Header[] headers = all.toArray();
         if (headers.length == 0) {
             json.raw(NO_HEADERS);
             return;
@@ -159,6 +162,7 @@ public final class RecordWriter {
             write(
                     value,
                     value != null && ByteScan.isUtf8(value) ? BasicFormat.STRING : BasicFormat.BINARY,
+                    all,
                     HEADER_IN_BASE64,
                     json);
             json.raw('}');

@@ -73,7 +73,8 @@ class GrantsTest extends ServiceTest {
                 route("DELETE /api/pipelines/{name}", List.of()),
                 route("GET /api/pipelines/{name}/dead-letters", reader),
                 route("GET /api/pipelines/{name}/counts", reader),
-                route("POST /api/pipelines/{name}/counts", JSON, "{}", "reader"),
+                route("GET /api/pipelines/{name}/rows", reader),
+                route("POST /api/pipelines/{name}/rows", JSON, "{}", "reader"),
                 route("GET /api/pipelines/{name}/counts/{word}", reader));
     }
 

@@ -10,6 +10,7 @@ import dev.sluice.testing.Api;
 import dev.sluice.testing.Endpoint;
 import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
+import dev.sluice.testing.RowsApi;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,7 +59,8 @@ final class Workload implements AutoCloseable {
                     return Endpoint.ACCEPT_AND_FORGET;
                 })
                 .up();
-        replicas = new Replicas(Map.of(
+        Map<String, String> settings = new HashMap<>(OrderRows.SETTINGS);
+        settings.putAll(Map.of(
                 "kafka.bootstrap.servers", kafka.address(),
                 "sluice.listener.topics", String.join(",", CONSUMED),
                 "sluice.listener.target", webhook.url(),
@@ -68,6 +70,7 @@ final class Workload implements AutoCloseable {
                 "sluice.pipelines.copy.type", "pipe",
                 "sluice.pipelines.copy.source", "churn",
                 "sluice.pipelines.copy.target", "copies"));
+        replicas = new Replicas(settings);
         Random random = new Random(seed);
         Supplier<PackagedService> any = () -> replicas.any(random);
         writers.add(new OrderWriter("sync", ORDERS, false, any));
@@ -135,6 +138,7 @@ final class Workload implements AutoCloseable {
         figures.put("re-created topics", churnRounds - 1L);
         figures.put("wrong: piped twice", (long) kafka.readValues("copies").size() - churned.size());
         checkCounts(figures);
+        checkRows(figures);
         polling.stop();
         return figures;
     }
@@ -218,6 +222,19 @@ final class Workload implements AutoCloseable {
                                     .ok()
                                     .findValuesAsText("count"))
                             .containsExactly(String.valueOf(expected[Book.WORDS]), "1"));
+        }
+    }
+
+    /** Asks again only where there is no answer, as during a rebalance. */
+    private void checkRows(Map<String, Long> figures) {
+        OrderRows expected = new OrderRows(kafka.readValues("orders"));
+        for (int index = 0; index < Replicas.COUNT; index++) {
+            Api api = replicas.get(index).api();
+            await().atMost(PATIENCE).untilAsserted(() -> {
+                new RowsApi(api, "sums").current();
+                assertThat(isQuiet("sums")).isTrue();
+                expected.check(api, kafka, figures);
+            });
         }
     }
 

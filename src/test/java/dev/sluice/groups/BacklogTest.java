@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.sluice.json.JsonBuffer;
 import dev.sluice.position.Position;
-import dev.sluice.record.JsonBuffer;
 import dev.sluice.record.PageWriter;
 import dev.sluice.testing.Kafka;
 import java.util.ArrayList;

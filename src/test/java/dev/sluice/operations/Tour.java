@@ -9,6 +9,7 @@ import com.google.common.util.concurrent.Futures;
 import dev.sluice.testing.Api;
 import dev.sluice.testing.EventSource;
 import dev.sluice.testing.Kafka;
+import dev.sluice.testing.RowsApi;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.time.Duration;
@@ -54,6 +55,7 @@ public record Tour(Api api, Kafka kafka) {
         readEveryCodec();
         consumeAsAGroup();
         runPipelines();
+        useExpressions();
         api.post("/api/config/translate?client=producer", TEXT, "request.required.acks=1")
                 .ok();
         api.get("/api/me").ok();
@@ -161,6 +163,45 @@ public record Tour(Api api, Kafka kafka) {
                                 .listConsumerGroupOffsets("shop-listener")
                                 .partitionsToOffsetAndMetadata()))
                         .isNotEmpty());
+    }
+
+    private void useExpressions() {
+        String topic = newTopic();
+        kafka.writeValues(
+                topic, List.of("{\"url\":\"/é\",\"total\":1.10,\"at\":\"2026-01-01T00:00:00Z\",\"tags\":[\"a\"]}"));
+        String where = "value.tags.exists(tag, tag.upperAscii().matches('A')) && type(value.total) == double"
+                + " && timestamp(value.at).getHours('Europe/Paris') == 1 && duration('1s') > duration('0s')";
+        api.send(
+                        "PUT",
+                        "/api/pipelines/revenue",
+                        Map.of(
+                                "type",
+                                "aggregate",
+                                "source",
+                                topic,
+                                "where",
+                                where,
+                                "groupBy",
+                                "value.url",
+                                "measures",
+                                Map.of("sum", "sum(value.total * 2)"),
+                                "window",
+                                "1h",
+                                "time",
+                                "value.at",
+                                "threads",
+                                1))
+                .expect(201);
+        assertThat(new RowsApi(api, "revenue").current().list("top=1&from=0")).hasToString("{/é={\"sum\":2.20}}");
+        assertThat(api.send(
+                                "PUT",
+                                "/api/pipelines/tried?dryRun=true",
+                                Map.of("type", "aggregate", "source", topic, "groupBy", "offset"))
+                        .ok()
+                        .at("/records/0/value/count")
+                        .asInt())
+                .isOne();
+        api.delete("/api/pipelines/revenue").expect(204);
     }
 
     private String newTopic() {

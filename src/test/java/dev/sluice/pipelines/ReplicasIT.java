@@ -3,11 +3,13 @@ package dev.sluice.pipelines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Maps;
 import dev.sluice.testing.Api;
 import dev.sluice.testing.Brokers;
 import dev.sluice.testing.PackagedService;
 import dev.sluice.testing.PlainWords;
 import dev.sluice.testing.Reply;
+import dev.sluice.testing.RowsApi;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -32,6 +34,10 @@ class ReplicasIT {
                                     assertThat(counts.of(count.getKey())).isEqualTo(count.getValue()));
                     assertThat(counts.top("prefix=w1").entrySet())
                             .containsExactlyElementsOf(Counts.highest(expected, "w1", 10));
+                    assertThat(Maps.transformValues(
+                                    new RowsApi(replica.api(), "count").all("limit=70"),
+                                    row -> row.path("count").asLong()))
+                            .isEqualTo(expected);
                     assertThat(replica.api().get("/q/metrics").text())
                             .contains("sluice_replica_calls_total{outcome=\"answered\"}");
                 });
@@ -73,10 +79,10 @@ class ReplicasIT {
                     .extracting(view -> view.path("name").asText())
                     .containsExactly("open");
             assertThat(new Counts(reader, "open").top("wait=60000")).isEmpty();
-            for (String path : List.of("", "/counts", "/counts/the", "/dead-letters")) {
+            for (String path : List.of("", "/counts", "/counts/the", "/rows", "/dead-letters")) {
                 reader.get("/api/pipelines/closed" + path).expectProblem(403, "forbidden");
             }
-            reader.post("/api/pipelines/closed/counts", "{}").expectProblem(403, "forbidden");
+            reader.post("/api/pipelines/closed/rows", "{}").expectProblem(403, "forbidden");
         }
     }
 }

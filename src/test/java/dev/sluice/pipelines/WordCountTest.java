@@ -151,7 +151,7 @@ class WordCountTest extends PipelineServiceTest {
         counts.query("?top=1001").expectProblem(400, "invalid-request", "top", "1000");
         counts.query("?limit=3").expectProblem(400, "invalid-request", "limit");
         counts.query("?from=-5m").expectProblem(400, "invalid-request", "has no window");
-        api.post("/api/pipelines/odd/counts", "{}").expectProblem(400, "invalid-request", "GET");
+        api.post("/api/pipelines/odd/rows", "{}").expectProblem(400, "invalid-request", "GET");
         new Counts(api, "copy").query("").expectProblem(400, "invalid-request", "only a word-count");
         new Counts(api, "none").query("").expectProblem(404, "pipeline-not-found", "none");
     }

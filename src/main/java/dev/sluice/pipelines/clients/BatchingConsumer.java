@@ -119,7 +119,7 @@ final class BatchingConsumer extends BoundedConsumer {
         }
     }
 
-    /** A paused word count still runs, to answer queries, but takes nothing from its source. */
+    /** A paused pipeline with rows still runs, to answer queries, but takes nothing from its source. */
     @Override
     public void resume(Collection<TopicPartition> partitions) {
         super.resume(

@@ -3,7 +3,7 @@ package dev.sluice.pipelines.clients;
 import dev.sluice.memory.Budget;
 import dev.sluice.memory.MemoryAccount;
 import dev.sluice.memory.Use;
-import dev.sluice.pipelines.steps.SumBudget;
+import dev.sluice.pipelines.stateful.SumBudget;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 

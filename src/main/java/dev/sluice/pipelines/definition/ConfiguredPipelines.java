@@ -66,7 +66,10 @@ public final class ConfiguredPipelines {
             String dotted = property.toLowerCase(Locale.ROOT)
                     .replaceFirst("\\[\\d+]$", "")
                     .replace('-', '.');
-            if (property.startsWith(PipelineSettings.PREFIX) && endings.stream().noneMatch(dotted::endsWith)) {
+            if (property.startsWith(PipelineSettings.PREFIX)
+                    && endings.stream().noneMatch(dotted::endsWith)
+                    && !dotted.contains(".set.")
+                    && !dotted.contains(".measures.")) {
                 misspelt.put(
                         property.substring(PipelineSettings.PREFIX.length()).replaceFirst("\\..*", ""), property);
             }
@@ -82,6 +85,15 @@ public final class ConfiguredPipelines {
         given.enabled().ifPresent(on -> json.put("enabled", on));
         given.partitions().ifPresent(text -> json.put("partitions", text));
         given.threads().ifPresent(text -> json.put("threads", text));
+        given.where().ifPresent(text -> json.put("where", text));
+        given.time().ifPresent(text -> json.put("time", text));
+        given.key().ifPresent(text -> json.put("key", text));
+        new TreeMap<>(given.set())
+                .forEach((pointer, text) -> json.withObjectProperty("set").put(pointer, text));
+        given.remove().ifPresent(pointers -> pointers.forEach(json.withArrayProperty("remove")::add));
+        given.groupBy().ifPresent(text -> json.put("groupBy", text));
+        new TreeMap<>(given.measures())
+                .forEach((name, text) -> json.withObjectProperty("measures").put(name, text));
         given.tokenizer().ifPresent(text -> json.put("tokenizer", text));
         given.field().ifPresent(text -> json.put("field", text));
         given.maxWordBytes().ifPresent(text -> json.put("maxWordBytes", text));

@@ -1,14 +1,18 @@
 package dev.sluice.pipelines.definition;
 
+import dev.sluice.pipelines.aggregation.Measures;
 import dev.sluice.pipelines.words.WordRules;
 import dev.sluice.problem.Problem;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One pipeline's checked settings.
  *
- * @param partitions how many its counts are spread over, and how many a topic gets that is created for it
+ * @param target null for a table, and for an aggregate that only answers queries
+ * @param partitions how many its rows are spread over, and how many a topic gets that is created for it
  * @param threads on each replica; null leaves it to the replica
  * @param wordRulesVersion the one that its generation began with
  */
@@ -17,11 +21,12 @@ public record Pipeline(
         Type type,
         boolean enabled,
         String source,
-        String target,
+        @Nullable String target,
         String deadLetterTopic,
         Timestamps timestamps,
         int partitions,
         @Nullable Integer threads,
+        Expressions expressions,
         WordSettings words,
         int wordRulesVersion,
         @Nullable Windows windows) {
@@ -33,7 +38,9 @@ public record Pipeline(
     public enum Type {
         PIPE,
         LINE_SPLIT,
-        WORD_COUNT
+        WORD_COUNT,
+        AGGREGATE,
+        TABLE
     }
 
     /** Where a record's time comes from. */
@@ -46,27 +53,37 @@ public record Pipeline(
         return generation.pipeline();
     }
 
-    public boolean counts() {
-        return type == Type.WORD_COUNT;
+    /** Whether it keeps state, and answers queries. */
+    public boolean hasRows() {
+        return type != Type.PIPE && type != Type.LINE_SPLIT;
+    }
+
+    public boolean hasWords() {
+        return type == Type.LINE_SPLIT || type == Type.WORD_COUNT;
+    }
+
+    public Measures measures() {
+        return expressions.measures();
+    }
+
+    public boolean writes(@Nullable String topic) {
+        return target != null && target.equals(topic);
     }
 
     /** Those that its settings name. */
     public List<String> topics() {
-        return List.of(source, target, deadLetterTopic);
+        return Stream.of(source, target, deadLetterTopic)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** Those that its application consumes. */
     public List<String> inputs() {
-        return counts() ? List.of(source, generation.sumsTopic()) : List.of(source);
+        return hasRows() ? List.of(source, generation.sumsTopic()) : List.of(source);
     }
 
     public WordRules wordRules() {
         return new WordRules(words.tokenizer(), wordRulesVersion);
-    }
-
-    /** The time of a source record with this timestamp, which is negative if it has none. */
-    public long timeOf(long timestamp, long now) {
-        return timestamps == Timestamps.RECORD && timestamp >= 0 ? timestamp : now;
     }
 
     Pipeline as(int generationNumber, int wordRules) {
@@ -80,6 +97,7 @@ public record Pipeline(
                 timestamps,
                 partitions,
                 threads,
+                expressions,
                 words,
                 wordRules,
                 windows);

@@ -49,8 +49,7 @@ class PipelineDependents implements TopicDependent, KnownFormats {
     /** Growing moves keys: a source's would pass a pipeline out of order, and a target would keep their old totals. */
     @Override
     public Optional<String> brokenByGrowing(String topic) {
-        return dependent(pipeline -> pipeline.source().equals(topic)
-                || (pipeline.counts() && pipeline.target().equals(topic)));
+        return dependent(pipeline -> pipeline.source().equals(topic) || (pipeline.hasRows() && pipeline.writes(topic)));
     }
 
     private Optional<String> dependent(Predicate<Pipeline> test) {
@@ -68,9 +67,10 @@ class PipelineDependents implements TopicDependent, KnownFormats {
     /** Also after they have passed through pipes. Paused pipes may form a cycle, hence the limit. */
     private boolean holdsTotals(String topic, int mostPipes) {
         for (Pipeline writer : writers) {
-            if (writer.target().equals(topic)) {
-                return writer.counts()
+            if (writer.writes(topic)) {
+                return writer.type() == Pipeline.Type.WORD_COUNT
                         || (writer.type() == Pipeline.Type.PIPE
+                                && !writer.expressions().reshaping().changesValue()
                                 && mostPipes > 0
                                 && holdsTotals(writer.source(), mostPipes - 1));
             }

@@ -22,12 +22,15 @@ final class PipelineGraph {
     }
 
     private static Optional<String> clash(Pipeline writer, Pipeline other) {
+        if (writer.target() == null) {
+            return Optional.empty();
+        }
         String target = KafkaProblems.topic(writer.target());
-        if (!writer.equals(other) && writer.target().equals(other.target())) {
+        if (!writer.equals(other) && writer.writes(other.target())) {
             return Optional.of(
                     "The " + writer + " and the " + other + " both write to " + target + ": give each its own target");
         }
-        if (writer.target().equals(other.deadLetterTopic())) {
+        if (writer.writes(other.deadLetterTopic())) {
             return Optional.of(
                     "The " + writer + " writes to " + target + ", which takes the dead letters of the " + other);
         }
@@ -38,7 +41,7 @@ final class PipelineGraph {
     private static Optional<String> cycle(List<Pipeline> path, List<Pipeline> all, Set<String> visited) {
         Pipeline last = path.get(path.size() - 1);
         for (Pipeline next : all) {
-            if (!next.source().equals(last.target()) && !next.source().equals(last.deadLetterTopic())) {
+            if (!last.writes(next.source()) && !next.source().equals(last.deadLetterTopic())) {
                 continue;
             }
             if (next.equals(path.get(0))) {

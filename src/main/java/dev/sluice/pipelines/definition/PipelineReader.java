@@ -1,6 +1,5 @@
 package dev.sluice.pipelines.definition;
 
-import com.fasterxml.jackson.core.JsonPointer;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
@@ -21,6 +20,7 @@ import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one pipeline's settings into a {@link Pipeline}, or into a {@link Problem} that names the wrong one. */
 public final class PipelineReader {
@@ -61,26 +61,51 @@ public final class PipelineReader {
                 Parameters.flag(
                         given.spelling("enabled"), given.scalar("enabled").orElse("true")),
                 topic("source", required("source")),
-                topic("target", required("target")),
+                target(type),
                 topic("dead-letter-topic", given.text("dead-letter-topic").orElse(names.deadLetterTopic())),
                 choice("timestamps", Pipeline.Timestamps.RECORD),
                 number("partitions", 4, 1_000),
                 given.has("threads") ? number("threads", 1, MOST_THREADS) : null,
+                new ExpressionsReader(given).read(type),
                 new WordSettings(
                         choice("tokenizer", TokenizerType.UNICODE),
-                        given.text("field").map(this::pointer).orElse(null),
+                        given.text("field")
+                                .map(text -> given.pointer("field", text))
+                                .orElse(null),
                         stopWords(),
                         number("max-word-bytes", 255, LONGEST_WORD_LIMIT)),
                 WordRules.LATEST,
                 given.text("window").map(this::windows).orElse(null));
     }
 
+    private @Nullable String target(Pipeline.Type type) {
+        boolean optional = type == Pipeline.Type.AGGREGATE || type == Pipeline.Type.TABLE;
+        return optional && !given.has("target") ? null : topic("target", required("target"));
+    }
+
     private void refuseIdleSettings(Pipeline.Type type) {
-        if (type == Pipeline.Type.PIPE) {
-            refuse("a pipe does not look at words", "tokenizer", "field", "stop-words", "max-word-bytes");
+        if (type != Pipeline.Type.LINE_SPLIT && type != Pipeline.Type.WORD_COUNT) {
+            refuse(
+                    "only line-split and word-count look at words",
+                    "tokenizer",
+                    "field",
+                    "stop-words",
+                    "max-word-bytes");
         }
-        if (type != Pipeline.Type.WORD_COUNT) {
-            refuse("only word-count has windows", "window");
+        if (type != Pipeline.Type.WORD_COUNT && type != Pipeline.Type.AGGREGATE) {
+            refuse("only aggregate and word-count have windows", "window");
+        }
+        if (type != Pipeline.Type.PIPE) {
+            refuse("only a pipe reshapes records", "key", "set", "remove");
+        }
+        if (type != Pipeline.Type.AGGREGATE) {
+            refuse("only an aggregate has groups and measures", "group-by", "measures");
+        }
+        if (type == Pipeline.Type.TABLE) {
+            refuse("a table writes no topic", "target");
+        }
+        if (given.has("time") && choice("timestamps", Pipeline.Timestamps.RECORD) != Pipeline.Timestamps.RECORD) {
+            refuse("time gives each record its time", "timestamps");
         }
         if (!given.has("window")) {
             refuse("the pipeline has no window", "grace", "retention");
@@ -125,13 +150,6 @@ public final class PipelineReader {
                             + "d, not " + Problem.quote(text));
         }
         return duration;
-    }
-
-    private JsonPointer pointer(String text) {
-        if (!text.startsWith("/")) {
-            throw given.wrong("field", "must be a JSON Pointer such as /message/text, not " + Problem.quote(text));
-        }
-        return JsonPointer.compile(text);
     }
 
     private SortedSet<String> stopWords() {

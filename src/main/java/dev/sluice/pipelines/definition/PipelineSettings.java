@@ -1,11 +1,14 @@
 package dev.sluice.pipelines.definition;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CaseFormat;
 import dev.sluice.definitions.Origin;
 import dev.sluice.problem.Problem;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -22,6 +25,13 @@ public record PipelineSettings(String name, Origin origin, ObjectNode json) {
             "enabled",
             "partitions",
             "threads",
+            "where",
+            "time",
+            "key",
+            "set",
+            "remove",
+            "group-by",
+            "measures",
             "tokenizer",
             "field",
             "stop-words",
@@ -89,6 +99,24 @@ public record PipelineSettings(String name, Origin origin, ObjectNode json) {
             throw wrong(setting, "must be a list of texts");
         }
         return list.valueStream().map(JsonNode::asText).toList();
+    }
+
+    /** In the order given. */
+    Map<String, String> textsByName(String setting) {
+        JsonNode object = valueOf(setting);
+        if (has(setting) && !(object.isObject() && object.valueStream().allMatch(JsonNode::isTextual))) {
+            throw wrong(setting, "must be an object of expressions, each as text");
+        }
+        Map<String, String> texts = new LinkedHashMap<>();
+        object.forEachEntry((member, text) -> texts.put(member, text.asText()));
+        return texts;
+    }
+
+    JsonPointer pointer(String setting, String text) {
+        if (!text.startsWith("/")) {
+            throw wrong(setting, "must be a JSON Pointer such as /message/text, not " + Problem.quote(text));
+        }
+        return JsonPointer.compile(text);
     }
 
     Problem wrong(String setting, String fault) {

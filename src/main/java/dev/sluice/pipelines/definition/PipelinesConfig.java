@@ -30,6 +30,20 @@ interface PipelinesConfig {
 
         Optional<String> threads();
 
+        Optional<String> where();
+
+        Optional<String> time();
+
+        Optional<String> key();
+
+        Map<String, String> set();
+
+        Optional<List<String>> remove();
+
+        Optional<String> groupBy();
+
+        Map<String, String> measures();
+
         Optional<String> tokenizer();
 
         Optional<String> field();

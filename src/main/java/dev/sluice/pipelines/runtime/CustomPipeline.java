@@ -122,6 +122,10 @@ public class CustomPipeline {
         return exists;
     }
 
+    public boolean isNamed(String name) {
+        return exists && name.equals(Pipeline.CUSTOM);
+    }
+
     public String group() {
         return applications.applicationId();
     }

@@ -66,10 +66,10 @@ record Launcher(
         }
         PipelineTopics topics = new PipelineTopics(pipeline, topicServices);
         topics.ensure();
-        if (pipeline.counts() && hasLostItsPlace(pipeline.generation())) {
+        if (pipeline.hasRows() && hasLostItsPlace(pipeline.generation())) {
             throw new Problem(
                     ErrorCode.REBUILD_NEEDED,
-                    "It has counts, but Kafka no longer has its offsets, so lines would be counted twice: "
+                    "It has rows, but Kafka no longer has its offsets, so records would be counted twice: "
                             + registration
                                     .settings()
                                     .howToRebuild(pipeline.generation().number()));

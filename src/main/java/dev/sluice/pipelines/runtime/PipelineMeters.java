@@ -12,10 +12,16 @@ import java.util.function.ToLongFunction;
 /** Each pipeline's meters, which come and go with it. */
 final class PipelineMeters {
     private static final Map<String, ToLongFunction<Statistics.Skips>> SKIPS = Map.of(
-            "empty", Statistics.Skips::empty,
-            "dead-letter", Statistics.Skips::deadLetters,
-            "long-word", Statistics.Skips::longWords,
-            "late", Statistics.Skips::late);
+            "empty",
+            Statistics.Skips::empty,
+            "dead-letter",
+            Statistics.Skips::deadLetters,
+            "long-word",
+            Statistics.Skips::longWords,
+            "late",
+            Statistics.Skips::late,
+            "missing-field",
+            Statistics.Skips::missingField);
 
     private final MeterRegistry registry;
     private final Map<String, LastKnown> pipelines = new HashMap<>();

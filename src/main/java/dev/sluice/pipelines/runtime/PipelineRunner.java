@@ -46,11 +46,11 @@ final class PipelineRunner {
      * @param begun completes when the application has been started, stopped or removed accordingly
      */
     private record Goal(@Nullable Registration registration, CompletableFuture<Void> begun) {
-        /** A paused word count runs to answer queries. */
+        /** A paused one with rows runs to answer queries. */
         Optional<Pipeline> toRun() {
             return Optional.ofNullable(registration)
                     .flatMap(Registration::stored)
-                    .filter(pipeline -> pipeline.enabled() || pipeline.counts());
+                    .filter(pipeline -> pipeline.enabled() || pipeline.hasRows());
         }
     }
 

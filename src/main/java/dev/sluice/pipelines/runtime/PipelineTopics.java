@@ -47,7 +47,7 @@ final class PipelineTopics {
         ensure(generation.offsetsTopic(), 1, Generation.OFFSETS_CONFIGS, existing);
         ensureSourceAndTarget(existing);
         ensure(pipeline.deadLetterTopic(), 1, TopicConfigs.DEAD_LETTERS, existing);
-        if (pipeline.counts()) {
+        if (pipeline.hasRows()) {
             ensureOnePerTask(generation.sumsTopic(), Generation.SUMS_CONFIGS, existing);
             ensureOnePerTask(generation.changelogTopic(), Generation.CHANGELOG_CONFIGS, existing);
         }
@@ -56,20 +56,30 @@ final class PipelineTopics {
     /** A missing source that another pipeline writes is made as that one needs it. */
     private void ensureSourceAndTarget(Set<String> existing) {
         services.pipelines().active().stream()
-                .filter(writer -> writer.target().equals(pipeline.source()) && !existing.contains(writer.target()))
+                .filter(writer -> writer.writes(pipeline.source()) && !existing.contains(pipeline.source()))
                 .forEach(writer -> new PipelineTopics(writer, services).ensureSourceAndTarget(existing));
         TopicInfo source = ensure(pipeline.source(), pipeline.partitions(), Map.of(), existing);
+        if (pipeline.target() == null) {
+            return;
+        }
         int largest = Math.min(source.maxMessageBytes(), TopicConfigs.LARGEST_RECORD);
         Map<String, String> target = new HashMap<>(Map.of(
                 TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(largest + largest / 16),
                 TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG, String.valueOf(Long.MAX_VALUE)));
-        if (pipeline.counts() || (pipeline.type() == Pipeline.Type.PIPE && source.compacted())) {
+        // Under a new key, compaction would remove records that differ.
+        boolean keepsKeys = pipeline.type() == Pipeline.Type.PIPE
+                && pipeline.expressions().reshaping().key() == null;
+        if (pipeline.hasRows() || (keepsKeys && source.compacted())) {
             target.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
         }
         ensure(pipeline.target(), pipeline.partitions(), target, existing);
     }
 
-    private void ensureOnePerTask(String topic, Map<String, String> configs, Set<String> existing) {
+    private void ensureOnePerTask(String topic, Map<String, String> usual, Set<String> existing) {
+        Map<String, String> configs = new HashMap<>(usual);
+        if (pipeline.type() == Pipeline.Type.TABLE) {
+            configs.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(TopicConfigs.LARGEST_RECORD));
+        }
         if (ensure(topic, pipeline.partitions(), configs, existing).partitions() < pipeline.partitions()) {
             services.recreated().grow(topic, pipeline.partitions());
         }

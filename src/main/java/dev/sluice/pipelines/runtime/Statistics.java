@@ -15,12 +15,13 @@ public record Statistics(long lag, long processed, long missed, Skips skips) {
     /**
      * What was left out.
      *
-     * @param empty records without text
+     * @param empty records without text, and tombstones in an aggregate
      * @param deadLetters records that could not be processed, and totals that the target could not take
      * @param longWords words past the limit
      * @param late records that count in the totals, but came too late for their window
+     * @param missingField records that {@code where} or a measure left out, for a field that is missing or null
      */
-    public record Skips(long empty, long deadLetters, long longWords, long late) {}
+    public record Skips(long empty, long deadLetters, long longWords, long late, long missingField) {}
 
     static Statistics of(long lag, List<Progress> partitions) {
         ToLongFunction<Statistic> sum = statistic -> partitions.stream()
@@ -34,6 +35,7 @@ public record Statistics(long lag, long processed, long missed, Skips skips) {
                         sum.applyAsLong(Statistic.EMPTY),
                         sum.applyAsLong(Statistic.DEAD_LETTERS),
                         sum.applyAsLong(Statistic.LONG_WORDS),
-                        sum.applyAsLong(Statistic.LATE)));
+                        sum.applyAsLong(Statistic.LATE),
+                        sum.applyAsLong(Statistic.MISSING_FIELD)));
     }
 }

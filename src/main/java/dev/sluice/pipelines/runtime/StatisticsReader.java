@@ -8,7 +8,7 @@ import dev.sluice.pipelines.clients.OffsetBackups;
 import dev.sluice.pipelines.definition.Generation;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.steps.Progress;
-import dev.sluice.pipelines.store.LocalCounts;
+import dev.sluice.pipelines.store.LocalRows;
 import dev.sluice.position.Position;
 import dev.sluice.problem.Problem;
 import jakarta.inject.Singleton;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public class StatisticsReader {
     private final OffsetReader offsets;
     private final OffsetBackups backups;
-    private final LocalCounts counts;
+    private final LocalRows rows;
     private final Cache<Generation, Map<TopicPartition, Progress>> pausedAt = Caffeine.newBuilder()
             .expireAfterWrite(Duration.ofMinutes(1))
             .executor(Runnable::run)
@@ -56,10 +56,10 @@ public class StatisticsReader {
     private record Logs(
             Map<String, TopicDescription> topics, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {}
 
-    StatisticsReader(OffsetReader offsets, OffsetBackups backups, LocalCounts counts) {
+    StatisticsReader(OffsetReader offsets, OffsetBackups backups, LocalRows rows) {
         this.offsets = offsets;
         this.backups = backups;
-        this.counts = counts;
+        this.rows = rows;
     }
 
     /**
@@ -136,12 +136,12 @@ public class StatisticsReader {
         return Optional.of(lag);
     }
 
-    /** Kafka shows a commit a moment before the committing thread hears of it, and hands its counts to queries. */
+    /** Kafka shows a commit a moment before the committing thread hears of it, and hands its rows to queries. */
     private long shown(Subject subject, TopicPartition partition, long committed) {
         return Optional.ofNullable(subject.builtIn())
                 .map(Pipeline::generation)
                 .filter(generation -> generation.sumsTopic().equals(partition.topic()))
-                .flatMap(generation -> counts.offset(generation, partition.partition()))
+                .flatMap(generation -> rows.offset(generation, partition.partition()))
                 .map(published -> Math.min(published, committed))
                 .orElse(committed);
     }

@@ -3,6 +3,7 @@ package dev.sluice.pipelines.runtime;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sluice.problem.Problem;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -71,7 +72,9 @@ final class ThreadReplacement implements StreamsUncaughtExceptionHandler {
 
     static boolean isOutage(Throwable failure) {
         return Throwables.getCausalChain(failure).stream()
-                .anyMatch(cause -> cause instanceof RetriableException || cause instanceof MissingSourceTopicException);
+                .anyMatch(cause -> cause instanceof RetriableException
+                        || (cause instanceof Problem problem && problem.code().isTemporary())
+                        || cause instanceof MissingSourceTopicException);
     }
 
     /** Ends any pause, and replaces no more threads. */

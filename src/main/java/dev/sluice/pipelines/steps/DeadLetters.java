@@ -20,10 +20,10 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** Sends what a pipeline cannot process to its dead-letter topic, in the transaction that passes over it. */
-record DeadLetters(Pipeline pipeline, StepContext context, Supplier<OutputTopic> destination) {
+public record DeadLetters(Pipeline pipeline, StepContext context, Supplier<OutputTopic> destination) {
     private static final int LONGEST_REASON = 500;
 
-    void sendRecord(ConsumerRecord<byte[], byte[]> record, String reason) {
+    public void sendRecord(ConsumerRecord<byte[], byte[]> record, String reason) {
         Headers origin = headersFor(reason);
         add(origin, "topic", record.topic());
         add(origin, "partition", record.partition());
@@ -34,8 +34,8 @@ record DeadLetters(Pipeline pipeline, StepContext context, Supplier<OutputTopic>
     }
 
     /** A total comes from many records, so its letter names none. */
-    void sendTotal(byte[] word, long total, String reason) {
-        send(pipeline.name(), word, Long.toString(total).getBytes(UTF_8), List.of(), headersFor(reason));
+    public void sendTotal(byte[] key, byte[] total, String reason) {
+        send(pipeline.name(), key, total, List.of(), headersFor(reason));
     }
 
     private Headers headersFor(String reason) {

@@ -1,33 +1,37 @@
 package dev.sluice.pipelines.steps;
 
-import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.internals.RecordHeaderFactory;
 import dev.sluice.pipelines.steps.StepContext.Sink;
+import dev.sluice.record.BasicFormat;
 import dev.sluice.record.Format;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
 
 /** Writes a record for each word, with the line's key, headers and timestamp. */
-record LineSplitStep(Pipeline pipeline, StepContext context, Words words, Format format, Supplier<OutputTopic> target)
+public record LineSplitStep(StepContext context, Input input, Words words, Format format, Supplier<OutputTopic> target)
         implements Step {
+
     /** A longer line is split twice, as its words would take ten times its bytes on the heap. */
     private static final int LONGEST_HELD = 64 << 10;
 
     @Override
     public void process(ConsumerRecord<byte[], byte[]> record) {
-        byte[] text = words.textOf(record.value());
+        byte[] text = words.textOf(record);
         if (text == null) {
             return;
         }
+        long timestamp = input.timeOf(record);
         // All of a line's words go, or none: the target's format may refuse any of them.
-        boolean holds = text.length <= LONGEST_HELD;
+        boolean holds = text.length <= LONGEST_HELD && format instanceof BasicFormat;
         List<byte[]> values = new ArrayList<>();
         int[] longest = {0};
         words.split(text, (utf8, offset, length) -> {
-            byte[] value = valueOf(utf8, offset, length);
+            byte[] value = valueOf(utf8, offset, length, headersFor(record));
             longest[0] = Math.max(longest[0], value.length);
             if (holds) {
                 values.add(value);
@@ -37,17 +41,27 @@ record LineSplitStep(Pipeline pipeline, StepContext context, Words words, Format
             return;
         }
         OutputTopic topic = target.get();
-        long timestamp = pipeline.timeOf(record.timestamp(), context.now());
         topic.check(record.key(), longest[0], record.headers().toArray(), timestamp, context.now());
-        Consumer<byte[]> send = value -> context.send(Sink.TARGET, topic.derive(record, timestamp, value));
+        BiConsumer<byte[], Headers> send = (value, headers) ->
+                context.send(Sink.TARGET, topic.derive(record.partition(), timestamp, record.key(), value, headers));
         if (holds) {
-            values.forEach(send);
+            values.forEach(value -> send.accept(value, record.headers()));
         } else {
-            words.splitAgain(text, (utf8, offset, length) -> send.accept(valueOf(utf8, offset, length)));
+            words.splitAgain(text, (utf8, offset, length) -> {
+                Headers headers = headersFor(record);
+                send.accept(valueOf(utf8, offset, length, headers), headers);
+            });
         }
     }
 
-    private byte[] valueOf(byte[] utf8, int offset, int length) {
-        return TextCodec.toStored(Arrays.copyOfRange(utf8, offset, offset + length), format);
+    /** Only a serializer adds to them. */
+    private Headers headersFor(ConsumerRecord<byte[], byte[]> line) {
+        return format instanceof BasicFormat
+                ? line.headers()
+                : RecordHeaderFactory.headers(line.headers().toArray());
+    }
+
+    private byte[] valueOf(byte[] utf8, int offset, int length, Headers headers) {
+        return TextCodec.toStored(Arrays.copyOfRange(utf8, offset, offset + length), format, headers);
     }
 }

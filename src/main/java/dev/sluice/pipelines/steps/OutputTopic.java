@@ -5,9 +5,9 @@ import dev.sluice.cluster.TopicConfigs;
 import dev.sluice.cluster.TopicInfo;
 import dev.sluice.cluster.TopicRules;
 import dev.sluice.record.Misfit;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** A topic that a pipeline writes. A record that the broker refused would abort its transaction again and again. */
@@ -21,8 +21,8 @@ public record OutputTopic(String name, int partitions, TopicRules rules) {
                         .withMargin());
     }
 
-    /** @throws Misfit if the topic would refuse a record with a value of this length */
-    void check(byte @Nullable [] key, int valueLength, Header[] headers, long timestamp, long now) {
+    /** Throws a {@link Misfit} if the topic would refuse a record with a value of this length. */
+    public void check(byte @Nullable [] key, int valueLength, Header[] headers, long timestamp, long now) {
         TopicRules.Refusal refusal =
                 rules.refusal(key != null, TopicRules.sizeOf(key, valueLength, headers), timestamp, now);
         if (refusal != null) {
@@ -30,11 +30,11 @@ public record OutputTopic(String name, int partitions, TopicRules rules) {
         }
     }
 
-    /** With the source's key and headers. Keyless records of a source partition stay together, and so in order. */
+    /** Keyless records of a source partition stay together, and so in order. */
     ProducerRecord<byte[], byte[]> derive(
-            ConsumerRecord<byte[], byte[]> source, long timestamp, byte @Nullable [] value) {
-        Integer partition = source.key() == null ? Integer.valueOf(source.partition() % partitions) : null;
-        return new ProducerRecord<>(name, partition, timestamp, source.key(), value, source.headers());
+            int sourcePartition, long timestamp, byte @Nullable [] key, byte @Nullable [] value, Headers headers) {
+        Integer partition = key == null ? Integer.valueOf(sourcePartition % partitions) : null;
+        return new ProducerRecord<>(name, partition, timestamp, key, value, headers);
     }
 
     public static int lengthOf(byte @Nullable [] bytes) {

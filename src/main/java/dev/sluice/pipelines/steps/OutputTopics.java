@@ -17,7 +17,7 @@ public class OutputTopics {
     }
 
     /** One that has not been seen, as in a dry run, takes anything. */
-    Supplier<OutputTopic> follow(String name) {
+    public Supplier<OutputTopic> follow(String name) {
         OutputTopic unseen = new OutputTopic(name, 1, TopicRules.of(Map.of()));
         return () -> known.getOrDefault(name, unseen);
     }

@@ -1,23 +1,88 @@
 package dev.sluice.pipelines.steps;
 
-import dev.sluice.pipelines.definition.Pipeline;
+import com.fasterxml.jackson.core.JsonPointer;
+import dev.sluice.expressions.Evaluator;
+import dev.sluice.internals.RecordHeaderFactory;
+import dev.sluice.json.JsonBuffer;
+import dev.sluice.json.JsonEditor;
+import dev.sluice.pipelines.definition.Reshaping;
 import dev.sluice.pipelines.steps.StepContext.Sink;
+import dev.sluice.problem.Problem;
+import dev.sluice.record.Format;
+import dev.sluice.record.Formats;
+import dev.sluice.record.Misfit;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
 
-/** Copies records byte for byte. */
-record PipeStep(Pipeline pipeline, StepContext context, Supplier<OutputTopic> target) implements Step {
+/** Copies records, byte for byte but for what it is to reshape. */
+public final class PipeStep implements Step {
+    private static final byte[] NULL = JsonBuffer.ascii("null");
+
+    private final StepContext context;
+    private final Input input;
+    private final Format sourceFormat;
+    private final Formats formats;
+    private final Supplier<OutputTopic> target;
+    private final @Nullable Evaluator newKey;
+    private final @Nullable JsonEditor editor;
+    private final boolean replacesValue;
+
+    /** @param formats the target's */
+    public PipeStep(
+            Reshaping reshaping,
+            StepContext context,
+            Input input,
+            Format sourceFormat,
+            Formats formats,
+            Supplier<OutputTopic> target) {
+        this.context = context;
+        this.input = input;
+        this.sourceFormat = sourceFormat;
+        this.formats = formats;
+        this.target = target;
+        newKey = input.bindIfSet(reshaping.key());
+        editor = reshaping.changesValue() ? reshaping.newEditor(expression -> input.bind(expression)::json) : null;
+        replacesValue = reshaping.set().containsKey(JsonPointer.empty());
+    }
+
     @Override
     public void process(ConsumerRecord<byte[], byte[]> record) {
-        long now = context.now();
-        long timestamp = pipeline.timeOf(record.timestamp(), now);
+        long timestamp = input.timeOf(record);
+        // A format may add to them, and a dead letter must have the record's own.
+        Headers headers = newKey == null && editor == null
+                ? record.headers()
+                : RecordHeaderFactory.headers(record.headers().toArray());
+        byte[] key = newKey == null ? record.key() : keyOf(newKey.text(), headers);
+        byte[] value = editor == null || record.value() == null
+                ? record.value()
+                : TextCodec.jsonToStored(edit(record, editor), formats.value(), headers);
         OutputTopic topic = target.get();
-        topic.check(
-                record.key(),
-                OutputTopic.lengthOf(record.value()),
-                record.headers().toArray(),
-                timestamp,
-                now);
-        context.send(Sink.TARGET, topic.derive(record, timestamp, record.value()));
+        topic.check(key, OutputTopic.lengthOf(value), headers.toArray(), timestamp, context.now());
+        context.send(Sink.TARGET, topic.derive(record.partition(), timestamp, key, value, headers));
+    }
+
+    private byte[] keyOf(byte[] text, Headers headers) {
+        try {
+            return TextCodec.toStored(text, formats.key(), headers);
+        } catch (Misfit misfit) {
+            throw Misfit.ofRecord("The new key " + misfit.getMessage());
+        }
+    }
+
+    private byte[] edit(ConsumerRecord<byte[], byte[]> record, JsonEditor edits) {
+        byte[] json = replacesValue ? NULL : sourceFormat.structure(record.value(), record.headers());
+        if (json == null) {
+            throw new Misfit("is not JSON, so set and remove cannot change it");
+        }
+        try {
+            return edits.apply(json);
+        } catch (Problem unfit) {
+            if (unfit.code().isTemporary()) {
+                throw unfit;
+            }
+            throw Misfit.ofRecord("set and remove cannot change the value. " + unfit.detail());
+        }
     }
 }

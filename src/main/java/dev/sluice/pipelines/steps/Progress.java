@@ -32,7 +32,8 @@ public final class Progress {
         LONG_WORDS,
         LATE,
         MISSED,
-        EVENT_TIME
+        EVENT_TIME,
+        MISSING_FIELD
     }
 
     private final long[] statistics = new long[Statistic.values().length];
@@ -94,11 +95,11 @@ public final class Progress {
         statistics[statistic.ordinal()] += amount;
     }
 
-    void increment(Statistic statistic) {
+    public void increment(Statistic statistic) {
         add(statistic, 1);
     }
 
-    void raise(Statistic statistic, long value) {
+    public void raise(Statistic statistic, long value) {
         add(statistic, Math.max(0, value - get(statistic)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.pipelines.steps;
 
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Where a {@link Step} runs. */
@@ -16,6 +17,15 @@ public interface StepContext {
     void send(Sink sink, ProducerRecord<byte[], byte[]> record);
 
     Progress progress();
+
+    /** Counts the record at hand as left out, wholly or in part. Only a dry run asks why. */
+    default void skip(Progress.Statistic statistic, Supplier<String> reason) {
+        progress().increment(statistic);
+    }
+
+    default void skipEmpty() {
+        skip(Progress.Statistic.EMPTY, () -> "The value is empty");
+    }
 
     /** The wall clock, in epoch milliseconds. */
     long now();

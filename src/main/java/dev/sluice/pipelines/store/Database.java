@@ -1,6 +1,5 @@
 package dev.sluice.pipelines.store;
 
-import com.google.common.primitives.Longs;
 import java.io.File;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +27,6 @@ final class Database implements AutoCloseable {
 
     private final WriteBatch batch = new WriteBatch();
     private final ReadWriteLock closing = new ReentrantReadWriteLock();
-    private final byte[] value = new byte[Long.BYTES];
     private final Options options;
     private final RocksDB rocks;
     private boolean open = true;
@@ -71,7 +69,7 @@ final class Database implements AutoCloseable {
         try {
             return call.run();
         } catch (RocksDBException failure) {
-            throw new ProcessorStateException("The local count store failed", failure);
+            throw new ProcessorStateException("The local store failed", failure);
         }
     }
 
@@ -84,11 +82,6 @@ final class Database implements AutoCloseable {
 
     RocksDB rocks() {
         return rocks;
-    }
-
-    /** Zero for a missing key. Does not see writes that await {@link #apply}. */
-    long number(byte[] key) {
-        return call(() -> rocks.get(key, value)) == RocksDB.NOT_FOUND ? 0 : Longs.fromByteArray(value);
     }
 
     /** Null deletes. */
@@ -107,6 +100,7 @@ final class Database implements AutoCloseable {
         batch.clear();
     }
 
+    /** Does not see writes that await {@link #apply}. */
     byte @Nullable [] read(byte[] key) {
         return call(() -> rocks.get(key));
     }

@@ -40,7 +40,7 @@ public class StoreMemory {
         this(
                 account.storeBytes(),
                 () -> pipelines.active().stream()
-                        .filter(Pipeline::counts)
+                        .filter(Pipeline::hasRows)
                         .mapToInt(Pipeline::partitions)
                         .sum());
     }

@@ -41,7 +41,7 @@ public final class Overview extends Topology {
             return "Sink: " + node.name() + " (topic: " + topic(((TopologyDescription.Sink) node).topic()) + ")";
         }
 
-        /** All word counts call their sums and their store the same, and a picture would join them there. */
+        /** All pipelines call their sums and their store the same, and a picture would join them there. */
         private String topic(String name) {
             return name.equals(Generation.SUMS) ? generation.sumsTopic() : name;
         }

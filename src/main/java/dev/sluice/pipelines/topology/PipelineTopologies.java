@@ -4,12 +4,12 @@ import dev.sluice.internals.CommitHook;
 import dev.sluice.internals.RepartitioningTopology;
 import dev.sluice.pipelines.definition.Generation;
 import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.stateful.PublishingStep;
 import dev.sluice.pipelines.steps.Step;
 import dev.sluice.pipelines.steps.StepContext;
 import dev.sluice.pipelines.steps.StepContext.Sink;
-import dev.sluice.pipelines.steps.Steps;
-import dev.sluice.pipelines.store.CountStore;
-import dev.sluice.pipelines.store.LocalCounts;
+import dev.sluice.pipelines.store.LocalRows;
+import dev.sluice.pipelines.store.RowStore;
 import dev.sluice.pipelines.store.StoreMemory;
 import java.util.function.BiFunction;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -29,8 +29,8 @@ public final class PipelineTopologies {
         this.generation = pipeline.generation();
     }
 
-    public static Topology build(Steps steps, LocalCounts counts, StoreMemory memory) {
-        return new PipelineTopologies(steps.pipeline()).addAll(steps, counts, memory);
+    public static Topology build(Steps steps, LocalRows rows, StoreMemory memory) {
+        return new PipelineTopologies(steps.pipeline()).addAll(steps, rows, memory);
     }
 
     /** Whether a node or store only keeps the books, and so says nothing of what the pipeline does. */
@@ -38,36 +38,46 @@ public final class PipelineTopologies {
         return name.endsWith(SinkBuffers.nodeOf("", Sink.OFFSETS)) || name.endsWith(StepProcessor.hookOf(""));
     }
 
-    private Topology addAll(Steps steps, LocalCounts counts, StoreMemory memory) {
+    private Topology addAll(Steps steps, LocalRows rows, StoreMemory memory) {
         String role =
                 switch (pipeline.type()) {
                     case PIPE -> "copy";
                     case LINE_SPLIT -> "split";
-                    case WORD_COUNT -> "sum";
+                    case WORD_COUNT, AGGREGATE -> "sum";
+                    case TABLE -> "route";
                 };
         addSource("source", pipeline.source());
         addStep(role, "source", pipeline.source(), (context, task) -> steps.forSource(context));
-        if (!pipeline.counts()) {
-            addSink(role, Sink.TARGET, pipeline.target());
+        if (!pipeline.hasRows()) {
+            addTarget(role);
             return topology;
         }
         topology.addRepartitionTopic(Generation.SUMS, pipeline.partitions());
         addSink(role, Sink.SUMS, Generation.SUMS);
         addSource("sums-in", Generation.SUMS);
-        addStep(
-                "total",
-                "sums-in",
-                generation.sumsTopic(),
-                (context, task) -> steps.forSums(
-                        context,
-                        task.getStateStore(Generation.STORE),
-                        counts.publisher(generation, task.taskId().partition())));
+        String keeper = pipeline.type() == Pipeline.Type.TABLE ? "latest" : "total";
+        addStep(keeper, "sums-in", generation.sumsTopic(), (context, task) -> {
+            RowStore store = task.getStateStore(Generation.STORE);
+            return new PublishingStep(
+                    steps.forRows(context, store),
+                    context.progress(),
+                    store,
+                    rows.publisher(generation, task.taskId().partition()));
+        });
         topology.addStateStore(
                 new PlainStoreBuilder(
-                        Generation.STORE, Generation.CHANGELOG_CONFIGS, name -> new CountStore(name, memory)),
-                node("total"));
-        addSink("total", Sink.TARGET, pipeline.target());
+                        Generation.STORE,
+                        Generation.CHANGELOG_CONFIGS,
+                        name -> new RowStore(name, pipeline.measures(), memory)),
+                node(keeper));
+        addTarget(keeper);
         return topology;
+    }
+
+    private void addTarget(String parent) {
+        if (pipeline.target() != null) {
+            addSink(parent, Sink.TARGET, pipeline.target());
+        }
     }
 
     /** The steps see to timestamps. Streams would drop or fail on a record that has none, as a carrier has not. */

@@ -133,7 +133,7 @@ final class StepProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             progress.reach(batch.next());
         }
 
-        /** A commit costs a record for each distinct word, so a backlog is worked off at Streams' longer interval. */
+        /** A commit costs a record for each row that has changed, so a backlog is worked off at Streams' longer interval. */
         private void pace() {
             if (!uncommitted) {
                 requireNonNull(pace).cancel();

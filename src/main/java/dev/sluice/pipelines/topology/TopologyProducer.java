@@ -4,10 +4,9 @@ import com.google.common.collect.Iterables;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Pipelines;
 import dev.sluice.pipelines.definition.Registration;
+import dev.sluice.pipelines.stateful.SumBudget;
 import dev.sluice.pipelines.steps.OutputTopics;
-import dev.sluice.pipelines.steps.Steps;
-import dev.sluice.pipelines.steps.SumBudget;
-import dev.sluice.pipelines.store.LocalCounts;
+import dev.sluice.pipelines.store.LocalRows;
 import dev.sluice.pipelines.store.StoreMemory;
 import dev.sluice.problem.Problem;
 import dev.sluice.record.TopicFormats;
@@ -26,7 +25,7 @@ record TopologyProducer(
         TopicFormats formats,
         OutputTopics outputs,
         SumBudget budget,
-        LocalCounts counts,
+        LocalRows rows,
         StoreMemory memory) {
 
     /** A new one each time, as Streams changes a topology that it runs. Throws a problem if there can be none. */
@@ -62,6 +61,6 @@ record TopologyProducer(
     }
 
     private Topology build(Pipeline pipeline) {
-        return PipelineTopologies.build(Steps.of(pipeline, formats, outputs, budget), counts, memory);
+        return PipelineTopologies.build(Steps.of(pipeline, formats, outputs, budget), rows, memory);
     }
 }

@@ -3,8 +3,8 @@ package dev.sluice.produce.body;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
+import dev.sluice.json.ByteScan;
 import dev.sluice.problem.Problem;
-import dev.sluice.record.ByteScan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

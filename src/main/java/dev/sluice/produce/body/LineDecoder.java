@@ -1,8 +1,8 @@
 package dev.sluice.produce.body;
 
+import dev.sluice.json.ByteScan;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
-import dev.sluice.record.ByteScan;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.function.Function;

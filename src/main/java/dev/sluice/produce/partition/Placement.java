@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Longs;
 import dev.sluice.cluster.TopicInfo;
+import dev.sluice.json.ByteScan;
 import dev.sluice.problem.ErrorCode;
 import dev.sluice.problem.Problem;
 import dev.sluice.record.BasicFormat;
-import dev.sluice.record.ByteScan;
 import dev.sluice.record.Format;
 import dev.sluice.record.Formats;
 import org.apache.kafka.clients.producer.Partitioner;

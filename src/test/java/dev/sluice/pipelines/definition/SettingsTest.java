@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SettingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            type=wordcount                | type must be one of [pipe, line-split, word-count], not "wordcount"
+            type=wordcount                | type must be one of [pipe, line-split, word-count, aggregate, table], not "wordcount"
             type=                         | type is not set
             source=a b                    | source: "a b" is not a topic name
             target=__consumer_offsets     | target names the internal topic
@@ -35,8 +35,17 @@ class SettingsTest {
             window=5m;retention=1m        | retention must be a duration such as 5m, from 360s
             window=1s;retention=30d       | retention spans more than 10080 windows
             grace=1m                      | grace is set, but the pipeline has no window
-            type=line-split;window=5m     | window is set, but only word-count has windows
-            type=pipe;tokenizer=ascii     | tokenizer is set, but a pipe does not look at words
+            type=line-split;window=5m     | window is set, but only aggregate and word-count have windows
+            type=pipe;tokenizer=ascii     | tokenizer is set, but only line-split and word-count look at words
+            where=value.a >               | where does not compile: at line 1, column 10
+            key=value.id                  | key is set, but only a pipe reshapes
+            measures.n=count()            | measures is set, but only an aggregate
+            type=table                    | target is set, but a table writes no topic
+            time=offset;timestamps=wall-clock        | timestamps is set, but time
+            type=aggregate;measures.n=total(value)   | measures.n must be count(), count(x), sum(x)
+            type=aggregate;measures.n=sum(valu.a)    | measures.n does not compile: at line 1, column 5
+            type=pipe;remove=card                    | remove must be a JSON Pointer
+            type=pipe;set."/a/b"=1;remove=/a         | set and remove: "/a" overlaps
             """)
     void namesAWrongSetting(String settings, String sentence) {
         assertThat(wordCount(settings.split(";")).fault()).startsWith("sluice.pipelines.word-count." + sentence);

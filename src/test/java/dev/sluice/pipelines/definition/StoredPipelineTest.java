@@ -55,7 +55,9 @@ class StoredPipelineTest {
                 "field=/text",
                 "stop-words=a",
                 "max-word-bytes=9",
-                "timestamps=wall-clock"
+                "timestamps=wall-clock",
+                "where=offset > 1",
+                "time=offset"
             })
     void refusesAChangeThatWouldMixCountsAndSaysHowToRebuild(String setting) {
         assertThatThrownBy(() -> change(STORED, false, setting))

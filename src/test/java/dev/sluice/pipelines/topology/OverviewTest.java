@@ -4,10 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.pipelines.definition.Configured;
 import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.stateful.SumBudget;
 import dev.sluice.pipelines.steps.OutputTopics;
-import dev.sluice.pipelines.steps.Steps;
-import dev.sluice.pipelines.steps.SumBudget;
-import dev.sluice.pipelines.store.LocalCounts;
+import dev.sluice.pipelines.store.LocalRows;
 import dev.sluice.pipelines.store.StoreMemory;
 import dev.sluice.record.Formats;
 import java.util.List;
@@ -40,7 +39,7 @@ class OverviewTest {
 
     private static Stream<Overview.Part> partsOf(Pipeline pipeline) {
         Steps steps = new Steps(pipeline, Formats.AUTO, Formats.AUTO, new OutputTopics(), new SumBudget(() -> 1 << 20));
-        return PipelineTopologies.build(steps, new LocalCounts(), new StoreMemory(8 << 20, () -> 1))
+        return PipelineTopologies.build(steps, new LocalRows(), new StoreMemory(8 << 20, () -> 1))
                 .describe()
                 .subtopologies()
                 .stream()

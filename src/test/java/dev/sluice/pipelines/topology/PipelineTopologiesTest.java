@@ -4,14 +4,13 @@ import static dev.sluice.testing.Kafka.bytes;
 import static dev.sluice.testing.Kafka.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.primitives.Longs;
 import dev.sluice.pipelines.definition.Configured;
 import dev.sluice.pipelines.definition.Pipeline;
+import dev.sluice.pipelines.stateful.SumBudget;
 import dev.sluice.pipelines.steps.OutputTopics;
-import dev.sluice.pipelines.steps.Steps;
-import dev.sluice.pipelines.steps.SumBudget;
-import dev.sluice.pipelines.store.Count;
-import dev.sluice.pipelines.store.CountQuery;
-import dev.sluice.pipelines.store.LocalCounts;
+import dev.sluice.pipelines.store.LocalRows;
+import dev.sluice.pipelines.store.RowQuery;
 import dev.sluice.pipelines.store.StoreMemory;
 import dev.sluice.record.BasicFormat;
 import dev.sluice.record.DeadLetterHeaders;
@@ -29,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Each type of pipeline, without a broker. */
 class PipelineTopologiesTest {
-    private final LocalCounts counts = new LocalCounts();
+    private final LocalRows counts = new LocalRows();
     private Pipeline pipeline;
     private TopologyTestDriver driver;
 
@@ -52,8 +51,9 @@ class PipelineTopologiesTest {
             // In users' topics.
             assertThat(text(record.key())).isEqualTo("in/0");
             assertThat(text(record.value()))
-                    .isEqualTo("{\"next\":2,\"topic-high\":0,\"topic-low\":0,\"epoch\":-1,\"processed\":2,\"empty\":0,"
-                            + "\"dead-letters\":0,\"long-words\":0,\"late\":0,\"missed\":0,\"event-time\":0}");
+                    .isEqualTo(
+                            "{\"next\":2,\"topic-high\":0,\"topic-low\":0,\"epoch\":-1,\"processed\":2,\"empty\":0,"
+                                    + "\"dead-letters\":0,\"long-words\":0,\"late\":0,\"missed\":0,\"event-time\":0,\"missing-field\":0}");
         });
     }
 
@@ -74,19 +74,20 @@ class PipelineTopologiesTest {
     @Test
     void aWordCountShowsItsTotalsOnlyOnceTheyAreCommitted() {
         start("partitions=1");
-        CountQuery top = new CountQuery("", 10, null);
+        RowQuery top = RowQuery.top("", 10, 0, null);
 
         write(bytes("to be or"), bytes("To be"));
 
-        assertThat(counts.answer(pipeline.generation(), 0, top).orElseThrow().counts())
+        assertThat(counts.answer(pipeline.generation(), 0, top).orElseThrow().rows())
                 .isEmpty();
         assertThat(written("out"))
                 .extracting(record -> text(record.key()) + "=" + text(record.value()))
                 .containsExactly("to=1", "be=1", "or=1", "to=2", "be=2");
         batches("app-word-count-1-offsets-changelog")
                 .forEach(batch -> batch.afterCommit().run());
-        assertThat(counts.answer(pipeline.generation(), 0, top).orElseThrow().counts())
-                .containsExactly(new Count("be", 2), new Count("to", 2), new Count("or", 1));
+        assertThat(counts.answer(pipeline.generation(), 0, top).orElseThrow().rows())
+                .extracting(row -> row.keyText() + Longs.fromByteArray(row.stored()))
+                .containsExactly("be2", "to2", "or1");
     }
 
     private void start(String... settings) {
