@@ -27,6 +27,7 @@ class ManualIT {
                     .isGreaterThan(10);
             assertThat(new ManualPage("pipelines.md").runExamples(service.api()))
                     .isEqualTo(2);
+            assertThat(new ManualPage("jobs.md").runExamples(service.api())).isEqualTo(5);
             assertNothingOfDevModesExample(service);
         }
     }
