@@ -23,17 +23,15 @@ public final class Evaluator {
 
     private final Expression expression;
     private final Compiler.Compiled compiled;
-    private final Scope scope;
     private final Variables variables;
     private final Meter meter;
     private @Nullable CelUnknownSet lastUnknown;
 
     Evaluator(Expression expression, Scope scope) {
         this.expression = expression;
-        this.scope = scope;
         compiled = expression.compiled();
         variables = new Variables(compiled.operands(), scope);
-        meter = new Meter(compiled.costs());
+        meter = new Meter(compiled.costs(), scope);
     }
 
     /** Null if a field is missing or null, which is not true. */
@@ -49,7 +47,12 @@ public final class Evaluator {
 
     /** False if a field is missing or null. */
     public boolean isPresent() {
-        return expect(Object.class, "") != null;
+        try {
+            JsonSlice slice = slice();
+            return (slice != null && !slice.isNull()) || !isAbsent(evaluate());
+        } catch (Misfit misfit) {
+            throw named(misfit);
+        }
     }
 
     /** In UTF-8: the text of a scalar, or the JSON of a list. */
@@ -157,7 +160,6 @@ public final class Evaluator {
         if (compiled.onlyOperand()) {
             return variables.first().resolve();
         }
-        meter.start(scope.recordBytes());
         try {
             return compiled.program().trace(variables, meter);
         } catch (CelEvaluationException failure) {

@@ -4,19 +4,15 @@ import dev.cel.common.ast.CelExpr;
 import dev.cel.common.ast.CelExpr.ExprKind.Kind;
 import dev.cel.common.values.CelByteString;
 import dev.cel.runtime.CelEvaluationListener;
-import dev.sluice.record.Misfit;
 import java.util.List;
 import java.util.Map;
 import java.util.RandomAccess;
 
 /**
- * Counts the work of an evaluation, and ends one that takes too much. CEL's own limit counts iterations alone, though each
+ * Charges the work of an evaluation to its scope. CEL's own limit counts iterations alone, though each
  * may copy or search megabytes. It is no clock, so a record fares the same on any machine.
  */
 final class Meter implements CelEvaluationListener {
-    private static final long STEPS_FOR_ANY_RECORD = 20_000;
-    private static final long STEPS_A_BYTE = 4;
-    private static final long MOST_STEPS = 4_000_000;
     private static final int CHARACTERS_READ_A_STEP = 64;
     private static final int CHARACTERS_MADE_A_STEP = 8;
 
@@ -25,18 +21,12 @@ final class Meter implements CelEvaluationListener {
 
     private final Costs costs;
     private final long[] sizes;
-    private long allowed;
-    private long spent;
+    private final Scope scope;
 
-    Meter(Costs costs) {
+    Meter(Costs costs, Scope scope) {
+        this.scope = scope;
         this.costs = costs;
         sizes = new long[costs.nodes()];
-    }
-
-    /** A larger record may take longer. */
-    void start(long recordBytes) {
-        allowed = Math.min(MOST_STEPS, STEPS_FOR_ANY_RECORD + STEPS_A_BYTE * recordBytes);
-        spent = 0;
     }
 
     @Override
@@ -44,14 +34,12 @@ final class Meter implements CelEvaluationListener {
         int id = Costs.idOf(node);
         long size = sizeOf(result);
         sizes[id] = size;
-        spent += 1 + costs.surcharge(id, sizes, result);
+        long steps = 1 + costs.surcharge(id, sizes, result);
         if (size >= CHARACTERS_MADE_A_STEP) {
             boolean read = node.getKind() != Kind.CALL && (result instanceof String || result instanceof CelByteString);
-            spent += size / (read ? CHARACTERS_READ_A_STEP : CHARACTERS_MADE_A_STEP);
+            steps += size / (read ? CHARACTERS_READ_A_STEP : CHARACTERS_MADE_A_STEP);
         }
-        if (spent > allowed) {
-            throw new Abort(Misfit.ofRecord("it takes more than " + allowed + " steps"));
-        }
+        scope.spend(steps);
     }
 
     /** At least one. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cel.common.values.NullValue;
 import dev.sluice.record.BasicFormat;
 import dev.sluice.record.Formats;
+import dev.sluice.record.Misfit;
 import dev.sluice.record.Side;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,11 +15,16 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** Evaluates expressions over one record after another. They share one pass over each. Not thread-safe. */
+/** Evaluates expressions over one record after another. They share one pass over each, and its steps. Not thread-safe. */
 public final class Scope {
+    private static final long STEPS_FOR_ANY_RECORD = 20_000;
+    private static final long STEPS_A_BYTE = 4;
+    private static final long MOST_STEPS = 4_000_000;
+
     private final Document key;
     private final Document value;
     private @Nullable ConsumerRecord<byte[], byte[]> record;
+    private long spent;
 
     public Scope(Formats formats) {
         key = new Document(Side.KEY, formats.key());
@@ -33,6 +39,7 @@ public final class Scope {
     /** Null lets go of the last record. */
     public void moveTo(@Nullable ConsumerRecord<byte[], byte[]> next) {
         record = next;
+        spent = 0;
         key.moveTo(next);
         value.moveTo(next);
     }
@@ -41,7 +48,18 @@ public final class Scope {
         return side == Side.KEY ? key : value;
     }
 
-    long recordBytes() {
+    /** Ends the evaluation when the record's steps are used up. A larger one has more. */
+    void spend(long steps) {
+        spent += steps;
+        if (spent > STEPS_FOR_ANY_RECORD) {
+            long allowed = Math.min(MOST_STEPS, STEPS_FOR_ANY_RECORD + STEPS_A_BYTE * recordBytes());
+            if (spent > allowed) {
+                throw new Abort(Misfit.ofRecord("the record takes more than " + allowed + " steps"));
+            }
+        }
+    }
+
+    private long recordBytes() {
         ConsumerRecord<byte[], byte[]> now = requireNonNull(record);
         return (now.key() == null ? 0L : now.key().length) + (now.value() == null ? 0 : now.value().length);
     }

@@ -16,6 +16,8 @@ public final class JsonEditor {
     private final FieldTree<Edit> root = new FieldTree<>("", new Edit(""));
     private final JsonBuffer out = new JsonBuffer(256);
 
+    private long mostBytes;
+
     private static final class Edit {
         private final String pointer;
         private @Nullable Supplier<byte[]> replacement;
@@ -64,8 +66,9 @@ public final class JsonEditor {
         return edit.removes || edit.replacement != null;
     }
 
-    /** Takes valid UTF-8. Throws a problem if that is not JSON, or has no place for what is to be set. */
-    public byte[] apply(byte[] json) {
+    /** Takes valid UTF-8. Throws a problem if that is not JSON, has no place for what is to be set, or grows past the limit. */
+    public byte[] apply(byte[] json, long maxBytes) {
+        mostBytes = maxBytes;
         out.clear();
         JsonWalk walk = new JsonWalk(json, Json.MAX_EMBEDDED_DEPTH);
         edit(walk, root);
@@ -146,7 +149,9 @@ public final class JsonEditor {
 
     private void create(FieldTree<Edit> place) {
         if (place.content.replacement != null) {
-            out.raw(place.content.replacement.get());
+            if (out.raw(place.content.replacement.get()).size() > mostBytes) {
+                throw Problem.invalidRequest("It would have more than " + mostBytes + " bytes");
+            }
         } else if (place.children.stream().allMatch(child -> child.name.equals(PAST_THE_END))) {
             out.raw('[');
             create(place.children.get(0));

@@ -3,7 +3,9 @@ package dev.sluice.read;
 import com.google.common.base.Strings;
 import dev.sluice.problem.Parameters;
 import dev.sluice.record.Formats;
+import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
+import io.vertx.core.Vertx;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -28,7 +30,14 @@ record Query(
     static final List<String> PARAMETERS = List.of(
             "from", "partition", "cursor", "limit", "wait", "key", "contains", "where", "keyFormat", "valueFormat");
 
-    static Query of(String topic, MultiMap given, Formats formats) {
+    /** An expression is compiled off the event loop, which the first one would hold up. */
+    static Future<Query> of(String topic, MultiMap given, Formats formats, Vertx vertx) {
+        return given.contains("where")
+                ? vertx.executeBlocking(() -> of(topic, given, formats), false)
+                : Future.succeededFuture(of(topic, given, formats));
+    }
+
+    private static Query of(String topic, MultiMap given, Formats formats) {
         String cursor = given.get("cursor");
         return new Query(
                 topic,

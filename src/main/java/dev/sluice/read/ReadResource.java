@@ -5,6 +5,7 @@ import dev.sluice.access.Access;
 import dev.sluice.access.Permission;
 import dev.sluice.problem.Parameters;
 import dev.sluice.problem.ProblemEvents;
+import dev.sluice.record.Formats;
 import dev.sluice.record.PageLimits;
 import dev.sluice.record.TopicFormats;
 import io.vertx.core.MultiMap;
@@ -76,14 +77,20 @@ public class ReadResource {
     @APIResponse(responseCode = "200", content = @Content(mediaType = MediaType.APPLICATION_JSON, example = EXAMPLE))
     public CompletionStage<Void> read(@RestPath String topic, RoutingContext call) {
         access.callerOf(call).require(Permission.READ, topic);
+        MultiMap given = Parameters.allowOnly(call.request(), Query.PARAMETERS);
+        Formats chosen = formats.of(topic, given.get("keyFormat"), given.get("valueFormat"));
+        return Query.of(topic, given, chosen, call.vertx())
+                .toCompletionStage()
+                .thenCompose(query -> answer(query, given, call));
+    }
+
+    private CompletionStage<Void> answer(Query query, MultiMap given, RoutingContext call) {
         HttpServerRequest request = call.request();
-        MultiMap given = Parameters.allowOnly(request, Query.PARAMETERS);
-        Query query = Query.of(topic, given, formats.of(topic, given.get("keyFormat"), given.get("valueFormat")));
         int limit = PageLimits.records(given.get("limit"));
         int wait = PageLimits.waitMillis(given.get("wait"));
         if (ProblemEvents.wantsEvents(request)) {
             String resumeAt = request.getHeader("Last-Event-ID");
-            Query resumed = Strings.isNullOrEmpty(resumeAt) ? query : query.from(Cursor.parse(topic, resumeAt));
+            Query resumed = Strings.isNullOrEmpty(resumeAt) ? query : query.from(Cursor.parse(query.topic(), resumeAt));
             return EventStreams.open(reads, resumed, call).toCompletionStage();
         }
         return sender.send(pages.read(query, limit, wait), call);

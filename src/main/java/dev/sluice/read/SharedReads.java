@@ -23,13 +23,15 @@ record SharedReads(Reads reads, Pages pages, PageSender sender, TopicFormats for
     public CompletionStage<Void> sendDeadLetters(
             RoutingContext call, String topic, String source, Predicate<Map<String, String>> wanted) {
         MultiMap given = Parameters.allowOnly(call.request(), Query.PARAMETERS);
-        Query all = Query.of(topic, given, formats.of(source, given.get("keyFormat"), given.get("valueFormat")));
-        return sender.send(
-                pages.read(
-                        all.with(all.filter().onlyDeadLetters(wanted)),
-                        PageLimits.records(given.get("limit")),
-                        PageLimits.waitMillis(given.get("wait"))),
-                call);
+        Formats chosen = formats.of(source, given.get("keyFormat"), given.get("valueFormat"));
+        return Query.of(topic, given, chosen, call.vertx())
+                .toCompletionStage()
+                .thenCompose(all -> sender.send(
+                        pages.read(
+                                all.with(all.filter().onlyDeadLetters(wanted)),
+                                PageLimits.records(given.get("limit")),
+                                PageLimits.waitMillis(given.get("wait"))),
+                        call));
     }
 
     @Override

@@ -142,7 +142,8 @@ class ExpressionTest {
     void workIsLimited(String expression) {
         String value = "{\"text\":\"" + "a".repeat(100_000) + "\",\"list\":" + Collections.nCopies(2_000, 1) + "}";
 
-        assertThatThrownBy(() -> on(value, expression).json()).hasMessageMatching(".*it takes more than \\d+ steps");
+        assertThatThrownBy(() -> on(value, expression).json())
+                .hasMessageMatching(".*the record takes more than \\d+ steps");
     }
 
     @Test

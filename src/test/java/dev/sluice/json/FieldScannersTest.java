@@ -2,6 +2,7 @@ package dev.sluice.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -57,7 +58,16 @@ class FieldScannersTest {
         editor.set(JsonPointer.compile(set), () -> Kafka.bytes("9"));
         editor.remove(JsonPointer.compile(remove));
 
-        assertThat(editor.apply(Kafka.bytes(json))).asString(UTF_8).isEqualTo(edited);
+        assertThat(editor.apply(Kafka.bytes(json), 100)).asString(UTF_8).isEqualTo(edited);
+    }
+
+    @Test
+    void aNameThatRepeatsCannotMultiplyADocument() {
+        byte[] json = Kafka.bytes("{" + "\"a\":1,".repeat(100_000) + "\"a\":1}");
+        JsonEditor editor = new JsonEditor();
+        editor.set(JsonPointer.compile("/a"), json::clone);
+
+        assertThatThrownBy(() -> editor.apply(json, 1 << 20)).hasMessageContaining("more than 1048576 bytes");
     }
 
     private void fuzz(int rounds) {
@@ -94,7 +104,7 @@ class FieldScannersTest {
     private static void checkEdit(JsonEditor editor, byte[] json, JsonNode tree) {
         String edited;
         try {
-            edited = parse(editor.apply(json)).toString();
+            edited = parse(editor.apply(json, Long.MAX_VALUE)).toString();
         } catch (Problem refused) {
             edited = null;
         }

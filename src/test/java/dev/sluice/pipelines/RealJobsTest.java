@@ -2,6 +2,7 @@ package dev.sluice.pipelines;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.testing.Kafka;
@@ -92,6 +93,8 @@ class RealJobsTest extends ServiceTest {
         rows.get("cursor=no!").expectProblem(400, "invalid-cursor");
         api.get(path + "/counts").expectProblem(400, "invalid-request", "Ask for its rows");
 
+        put("", job.replace("`[value.url, value.vip]`", "[`value.url`,`value.vip`]"))
+                .ok();
         put("", job.replace("sum(", "max(")).expectProblem(409, "rebuild-needed", "measures");
         put("", job + ",`where`:`offset > 0`").expectProblem(409, "rebuild-needed", "where");
         put("?rebuild=true", job + ",`where`:`offset > 0`").ok();
@@ -144,6 +147,7 @@ class RealJobsTest extends ServiceTest {
         assertThat(api.get(path + "/dead-letters?wait=60000").ok().findValuesAsText("reason"))
                 .containsExactly("The row's key has 5000 bytes, and the limit is 4096");
         rows.get("top=1").expectProblem(400, "invalid-request", "is a table");
+        await().until(() -> api.metric("sluice_memory_used_bytes{use=\"reads\"}") < 2_000_000);
     }
 
     @Test

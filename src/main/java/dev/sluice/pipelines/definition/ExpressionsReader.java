@@ -23,7 +23,7 @@ record ExpressionsReader(PipelineSettings given) {
                         .orElse(null),
                 expression("time"),
                 reshaping(),
-                expression("group-by"),
+                groupBy(),
                 switch (type) {
                     case AGGREGATE -> given.has("measures") ? measures() : Measures.COUNT;
                     case WORD_COUNT -> Measures.COUNT;
@@ -35,6 +35,14 @@ record ExpressionsReader(PipelineSettings given) {
         return given.text(setting)
                 .map(text -> Expression.of(given.spelling(setting), text))
                 .orElse(null);
+    }
+
+    /** A list of expressions is the expression of that list. */
+    private @Nullable Expression groupBy() {
+        return given.isList("group-by")
+                ? Expression.of(
+                        given.spelling("group-by"), given.texts("group-by").toString())
+                : expression("group-by");
     }
 
     private Reshaping reshaping() {

@@ -78,6 +78,10 @@ public record PipelineSettings(String name, Origin origin, ObjectNode json) {
         return json.hasNonNull(fieldOf(setting));
     }
 
+    boolean isList(String setting) {
+        return valueOf(setting).isArray();
+    }
+
     Optional<String> text(String setting) {
         if (has(setting) && !valueOf(setting).isTextual()) {
             throw wrong(setting, "must be text");

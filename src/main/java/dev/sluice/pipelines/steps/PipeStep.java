@@ -49,6 +49,7 @@ public final class PipeStep implements Step {
 
     @Override
     public void process(ConsumerRecord<byte[], byte[]> record) {
+        OutputTopic topic = target.get();
         long timestamp = input.timeOf(record);
         // A format may add to them, and a dead letter must have the record's own.
         Headers headers = newKey == null && editor == null
@@ -57,8 +58,7 @@ public final class PipeStep implements Step {
         byte[] key = newKey == null ? record.key() : keyOf(newKey.text(), headers);
         byte[] value = editor == null || record.value() == null
                 ? record.value()
-                : TextCodec.jsonToStored(edit(record, editor), formats.value(), headers);
-        OutputTopic topic = target.get();
+                : TextCodec.jsonToStored(edit(record, editor, topic), formats.value(), headers);
         topic.check(key, OutputTopic.lengthOf(value), headers.toArray(), timestamp, context.now());
         context.send(Sink.TARGET, topic.derive(record.partition(), timestamp, key, value, headers));
     }
@@ -71,13 +71,13 @@ public final class PipeStep implements Step {
         }
     }
 
-    private byte[] edit(ConsumerRecord<byte[], byte[]> record, JsonEditor edits) {
+    private byte[] edit(ConsumerRecord<byte[], byte[]> record, JsonEditor edits, OutputTopic topic) {
         byte[] json = replacesValue ? NULL : sourceFormat.structure(record.value(), record.headers());
         if (json == null) {
             throw new Misfit("is not JSON, so set and remove cannot change it");
         }
         try {
-            return edits.apply(json);
+            return edits.apply(json, (long) json.length + topic.rules().maxBytes());
         } catch (Problem unfit) {
             if (unfit.code().isTemporary()) {
                 throw unfit;
