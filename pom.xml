@@ -472,6 +472,19 @@
               <classpathScope>test</classpathScope>
               <commandlineArgs>-Xmx4g -classpath %classpath dev.sluice.benchmark.Benchmark ${benchmark}</commandlineArgs>
             </configuration>
+            <executions>
+              <execution>
+                <id>collect-flink</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${maven.home}/bin/mvn</executable>
+                  <commandlineArgs>--batch-mode --quiet --file src/test/flink/pom.xml</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

@@ -26,10 +26,10 @@ final class LatencySuite implements Benchmark.Suite {
     }
 
     private static Contest.Trial measure(Bench bench, List<String> lines) {
-        Program.Job job = new Program.Job("word-count", bench.kafka().newTopic(Corpus.PARTITIONS));
+        Job job = new Job("word-count", bench.kafka().newTopic(Corpus.PARTITIONS));
         int probes = bench.options().scaled(1_000);
         try (PackagedService service =
-                        Program.service(bench, job, "unicode", List.of()).awaitReady();
+                        Program.service(bench, job, Program.UNICODE, List.of()).awaitReady();
                 Feed feed = new Feed(bench.kafka(), job.source(), lines, LINES_A_SECOND)) {
             Uninterruptibles.sleepUninterruptibly(WARM_UP);
             Stopwatch clock = Stopwatch.createStarted();

@@ -22,7 +22,8 @@ record Options(
         Optional<Integer> brokerPort,
         Optional<Path> previous,
         Optional<Pattern> only,
-        List<String> jvm) {
+        List<String> jvm,
+        List<String> flink) {
     static final String USAGE = """
             Usage: ./mvnw -Pbenchmark -Dbenchmark="[SUITE...] [OPTION...]"
               --runs=3       runs of each contender
@@ -32,6 +33,7 @@ record Options(
               --previous=JAR another build's quarkus-run.jar, whose pipelines to compare with
               --only=REGEX   only the contenders whose names hold a match
               --jvm=OPTION   one more option for Sluice's JVM; repeatable
+              --flink=K=V    one more setting for Flink; repeatable
             """;
 
     static Options parse(List<String> arguments, Set<String> knownSuites) {
@@ -56,7 +58,8 @@ record Options(
                 last.apply("--port").map(Integer::valueOf),
                 last.apply("--previous").map(Path::of).map(Path::toAbsolutePath),
                 last.apply("--only").map(Pattern::compile),
-                given.get("--jvm"));
+                given.get("--jvm"),
+                given.get("--flink"));
         Preconditions.checkArgument(options.runs > 0 && options.size > 0, "--runs and --size must be positive");
         return options;
     }

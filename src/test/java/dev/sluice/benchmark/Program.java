@@ -2,9 +2,7 @@ package dev.sluice.benchmark;
 
 import com.google.common.base.Preconditions;
 import com.google.common.base.Stopwatch;
-import dev.sluice.testing.Kafka;
 import dev.sluice.testing.PackagedService;
-import dev.sluice.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,9 +10,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 
-/** A way to run one pipeline: Sluice, or the textbook program. */
+/** A way to run one pipeline: Sluice, the textbook program, or {@link FlinkSql}. */
 @FunctionalInterface
 interface Program {
     List<String> TUNED = List.of(
@@ -25,26 +24,19 @@ interface Program {
             "batch.size=262144",
             "max.poll.records=10000");
 
-    /** What to run. All the topics of a run start with its id. */
-    record Job(String id, String type, String source, Path stateDirectory) {
-        Job(String type, String source) {
-            this(Kafka.uniqueName("run"), type, source, Scratch.directory("state"));
-        }
-
-        String target() {
-            return id + "-output";
-        }
-    }
+    Map<String, String> ASCII = Map.of("tokenizer", "ascii");
+    Map<String, String> UNICODE = Map.of("tokenizer", "unicode");
 
     Process launch(Bench bench, Job job) throws IOException;
 
-    static Program sluice(String tokenizer) {
-        return (bench, job) -> service(bench, job, tokenizer, List.of()).process();
+    /** Takes the pipeline's settings beside its type and topics. */
+    static Program sluice(Map<String, String> pipeline) {
+        return (bench, job) -> service(bench, job, pipeline, List.of()).process();
     }
 
     /** The build of {@code --previous}. */
-    static Program previous(String tokenizer) {
-        return (bench, job) -> sluice(tokenizer)
+    static Program previous(Map<String, String> pipeline) {
+        return (bench, job) -> sluice(pipeline)
                 .launch(
                         new Bench(
                                 bench.options(),
@@ -54,23 +46,21 @@ interface Program {
     }
 
     /** Its pipeline is named "p". */
-    static PackagedService service(Bench bench, Job job, String tokenizer, List<String> jvmOptions) {
+    static PackagedService service(Bench bench, Job job, Map<String, String> pipeline, List<String> jvmOptions) {
         Map<String, String> settings = new HashMap<>(Map.of(
                 "sluice.application-id", job.id(),
+                "quarkus.http.port", Integer.toString(job.address().getPort()),
                 "sluice.state-dir", job.stateDirectory().toString(),
                 "sluice.pipelines.p.type", job.type(),
                 "sluice.pipelines.p.source", job.source(),
                 "sluice.pipelines.p.target", job.target()));
-        if (!job.type().equals("pipe")) {
-            settings.put("sluice.pipelines.p.tokenizer", tokenizer);
-        }
+        pipeline.forEach((name, value) -> settings.put("sluice.pipelines.p." + name, value));
         return bench.launchSluice(jvmOptions, settings);
     }
 
     static Program textbook(String tokenizer, List<String> settings) {
         return (bench, job) -> {
-            List<String> command = new ArrayList<>(List.of(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            List<String> arguments = new ArrayList<>(List.of(
                     "-cp",
                     System.getProperty("java.class.path"),
                     Textbook.class.getName(),
@@ -81,23 +71,18 @@ interface Program {
                     "application.id=" + job.id(),
                     "bootstrap.servers=" + bench.kafka().address(),
                     "state.dir=" + job.stateDirectory()));
-            command.addAll(settings);
-            return new ProcessBuilder(command)
-                    .redirectOutput(ProcessBuilder.Redirect.INHERIT)
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
+            arguments.addAll(settings);
+            return java(arguments);
         };
     }
 
-    /** Tells when a job's output is all there, and what it is. */
-    interface Finish extends AutoCloseable {
-        /** Waits a moment at most. */
-        boolean isReached();
-
-        Object result();
-
-        @Override
-        void close();
+    static Process java(List<String> arguments) throws IOException {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        return new ProcessBuilder(
+                        Stream.concat(Stream.of(java), arguments.stream()).toList())
+                .redirectOutput(ProcessBuilder.Redirect.INHERIT)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
     }
 
     /** Times a job from launch to its last output being visible to a reader of committed records. */
@@ -112,7 +97,7 @@ interface Program {
                     Preconditions.checkState(
                             process.isAlive() && clock.elapsed().toMinutes() < 30, "The program did not finish");
                 }
-                return new Contest.Trial(amount, clock.elapsed(), finish.result());
+                return new Contest.Trial(amount, clock.elapsed().minus(finish.delay()), finish.result());
             } finally {
                 process.destroy();
                 process.onExit().join();

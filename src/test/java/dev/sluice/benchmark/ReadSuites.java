@@ -40,7 +40,7 @@ final class ReadSuites {
                             "Sluice, cursor, 500 a page",
                             warmed(WARM_UP.multipliedBy(2), () -> topic.cursor(base, "limit=500")))
                     .add("Sluice, cursor", warmed(WARM_UP, () -> topic.cursor(base, "limit=" + TopicReads.PAGE)))
-                    .add("Sluice, search that finds nothing", () -> topic.search(gateway.api()))
+                    .add("Sluice, search that finds nothing", () -> topic.search(gateway.api(), "contains=refund", 0))
                     .add("Sluice, group poll", warmed(WARM_UP, () -> topic.poll(base)))
                     .add("Sluice, live tail", warmed(WARM_UP, () -> topic.tail(base)))
                     .add("Sluice, webhook", warmed(WARM_UP.multipliedBy(4), () -> webhook.receive(records)));

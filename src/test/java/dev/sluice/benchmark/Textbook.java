@@ -12,10 +12,9 @@ import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.StreamsConfig;
-import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Produced;
 
-/** The three pipelines as Kafka Streams' tutorial writes them, in a JVM of their own. */
+/** The pipelines as Kafka Streams' tutorial writes them, in a JVM of their own. */
 public final class Textbook {
     private static final Pattern NOT_WORD = Pattern.compile("\\W+");
 
@@ -26,14 +25,17 @@ public final class Textbook {
         Benchmark.silenceKafka();
         boolean ascii = arguments[1].equals("ascii");
         StreamsBuilder builder = new StreamsBuilder();
-        KStream<String, String> lines = builder.stream(arguments[2]);
+        String source = arguments[2];
         switch (arguments[0]) {
-            case "pipe" -> lines.to(arguments[3]);
+            case "pipe" -> builder.stream(source).to(arguments[3]);
+            case "aggregate" -> TextbookAggregate.totals(builder, source).to(arguments[3]);
             case "line-split" ->
-                lines.flatMapValues(line -> ascii ? split(line) : PlainWords.unicode(line))
+                builder.<String, String>stream(source)
+                        .flatMapValues(line -> ascii ? split(line) : PlainWords.unicode(line))
                         .to(arguments[3]);
             default ->
-                lines.flatMapValues(line -> ascii ? split(line.toLowerCase(Locale.ROOT)) : PlainWords.folded(line))
+                builder.<String, String>stream(source)
+                        .flatMapValues(line -> ascii ? split(line.toLowerCase(Locale.ROOT)) : PlainWords.folded(line))
                         .groupBy((key, word) -> word)
                         .count()
                         .toStream()

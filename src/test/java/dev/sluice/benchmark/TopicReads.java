@@ -1,6 +1,7 @@
 package dev.sluice.benchmark;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Preconditions;
 import com.google.common.base.Stopwatch;
 import dev.sluice.testing.Api;
 import dev.sluice.testing.Kafka;
@@ -26,10 +27,15 @@ final class TopicReads implements AutoCloseable {
     }
 
     TopicReads(Bench bench, String name, int records, List<byte[]> values) {
-        this.bench = bench;
-        this.topic = bench.kafka().newTopic(name, Gateway.PARTITIONS, Map.of());
-        this.records = records;
+        this(bench, bench.kafka().newTopic(name, Gateway.PARTITIONS, Map.of()), records);
         WriteSuites.fill(bench.kafka(), topic, records, values);
+    }
+
+    /** Takes over a topic that is already filled. */
+    TopicReads(Bench bench, String topic, int records) {
+        this.bench = bench;
+        this.topic = topic;
+        this.records = records;
     }
 
     @Override
@@ -58,15 +64,18 @@ final class TopicReads implements AutoCloseable {
         return trial(clock, tally.records());
     }
 
-    Contest.Trial search(Api api) {
+    Contest.Trial search(Api api, String filter, long matches) {
         Stopwatch clock = Stopwatch.createStarted();
         long scanned = 0;
+        long found = 0;
         for (String cursor = ""; scanned < records; ) {
-            JsonNode page = api.get("/api/topics/" + topic + "/records?contains=refund&cursor=" + cursor)
+            JsonNode page = api.get("/api/topics/" + topic + "/records?" + filter + "&cursor=" + cursor)
                     .ok();
+            found += page.get("records").size();
             scanned += page.get("scanned").asLong();
             cursor = page.get("cursor").asText();
         }
+        Preconditions.checkState(found == matches, "%s found %s records, not %s", filter, found, matches);
         return trial(clock, scanned);
     }
 

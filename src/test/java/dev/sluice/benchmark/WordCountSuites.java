@@ -40,7 +40,7 @@ final class WordCountSuites {
             return () -> {
                 Contest.Trial trial = program.time(
                         bench,
-                        new Program.Job("word-count", topic),
+                        new Job("word-count", topic),
                         expected.words(),
                         target -> new Totals(bench.kafka(), target, expected.words()));
                 Preconditions.checkState(
@@ -57,11 +57,12 @@ final class WordCountSuites {
         Input ascii = new Input(topic, count(corpus, lines, PlainWords::asciiFolded));
         Input unicode = new Input(topic, count(corpus, lines, PlainWords::folded));
         new Contest(bench.options(), title(corpus, ascii), "words")
-                .add("Sluice, ascii", ascii.countedBy(bench, Program.sluice("ascii")))
-                .addPrevious(ascii.countedBy(bench, Program.previous("ascii")))
-                .add("Sluice, unicode", unicode.countedBy(bench, Program.sluice("unicode")))
+                .add("Sluice, ascii", ascii.countedBy(bench, Program.sluice(Program.ASCII)))
+                .addPrevious(ascii.countedBy(bench, Program.previous(Program.ASCII)))
+                .add("Sluice, unicode", unicode.countedBy(bench, Program.sluice(Program.UNICODE)))
                 .add("Textbook", ascii.countedBy(bench, Program.textbook("ascii", List.of())))
                 .add("Textbook, tuned", ascii.countedBy(bench, Program.textbook("ascii", Program.TUNED)))
+                .add("Flink SQL", ascii.countedBy(bench, FlinkSql.WORD_COUNT))
                 .run();
         bench.deleteTopics(topic);
     }
@@ -78,7 +79,7 @@ final class WordCountSuites {
             Input input = new Input(
                     Corpus.load(bench.kafka(), corpus.first(lines)), count(corpus, lines, PlainWords::folded));
             new Contest(bench.options(), title(corpus, input), "words")
-                    .add("Sluice", input.countedBy(bench, Program.sluice("unicode")))
+                    .add("Sluice", input.countedBy(bench, Program.sluice(Program.UNICODE)))
                     .add(
                             "Textbook, tuned, with ICU",
                             input.countedBy(bench, Program.textbook("unicode", Program.TUNED)))
@@ -98,7 +99,7 @@ final class WordCountSuites {
             contest.add(
                     String.format(
                             Locale.ROOT, "Sluice, %,d words", input.expected().words()),
-                    input.countedBy(bench, Program.sluice("unicode")));
+                    input.countedBy(bench, Program.sluice(Program.UNICODE)));
             topics.add(input.topic());
         }
         contest.run();
@@ -125,7 +126,7 @@ final class WordCountSuites {
     }
 
     /** Follows a target until its totals add up to the number of words. */
-    private static final class Totals implements Program.Finish {
+    private static final class Totals implements Finish {
         private final KafkaConsumer<byte[], byte[]> consumer;
         private final Map<String, Long> counts = new HashMap<>();
         private long missing;
