@@ -10,16 +10,16 @@ import java.util.Map;
 
 /** One user's events, found by an expression and by text. */
 final class SearchSuite implements Benchmark.Suite {
-    private static final String USER = "u123";
     private static final Duration WARM_UP = Duration.ofSeconds(15);
 
     @Override
     public void run(Bench bench) throws Exception {
         Events events = Events.of(bench.options().scaled(3_000_000), Events.USUAL_URLS);
+        String user = events.stream().findFirst().orElseThrow().user();
         long matches =
-                events.stream().filter(event -> event.user().equals(USER)).count();
-        String where = "where=" + URLEncoder.encode("value.user == '" + USER + "'", UTF_8);
-        String contains = "contains=" + URLEncoder.encode(USER + '"', UTF_8);
+                events.stream().filter(event -> event.user().equals(user)).count();
+        String where = "where=" + URLEncoder.encode("value.user == '" + user + "'", UTF_8);
+        String contains = "contains=" + URLEncoder.encode(user + '"', UTF_8);
         try (TopicReads topic = new TopicReads(bench, Corpus.load(bench.kafka(), events.json()), events.count());
                 Gateway gateway = new Gateway(bench, Map.of())) {
             String title = String.format(Locale.ROOT, "Searching %,d events for %d", events.count(), matches);
