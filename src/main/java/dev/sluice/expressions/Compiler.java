@@ -10,7 +10,6 @@ import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelIssue;
 import dev.cel.common.CelOptions;
 import dev.cel.common.CelValidationException;
-import dev.cel.common.ast.CelExpr.ExprKind.Kind;
 import dev.cel.common.types.CelKind;
 import dev.cel.common.types.SimpleType;
 import dev.cel.extensions.CelExtensions;
@@ -22,6 +21,7 @@ import dev.sluice.problem.Problem;
 import dev.sluice.record.Misfit;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles CEL as Sluice reads it. Setting CEL up takes a while, so that waits for the first expression. */
 final class Compiler {
@@ -36,13 +36,13 @@ final class Compiler {
 
     private Compiler() {}
 
-    /**
-     * An expression that is ready to run, on any thread.
-     *
-     * @param onlyOperand whether the expression is its one operand, and so needs no CEL
-     */
+    /** An expression that is ready to run, on any thread. */
     record Compiled(
-            CelRuntime.Program program, List<Operand> operands, boolean onlyOperand, Costs costs, CelKind result) {}
+            CelRuntime.Program program,
+            List<Operand> operands,
+            @Nullable Shortcut shortcut,
+            Costs costs,
+            CelKind result) {}
 
     /** Throws a problem whose detail completes a sentence about the expression. */
     static Compiled compile(String text) {
@@ -88,8 +88,8 @@ final class Compiler {
             CelAbstractSyntaxTree tree = rewriter.toRun();
             Costs costs = new Costs(tree);
             List<Operand> operands = List.copyOf(rewriter.operands());
-            boolean onlyOperand = tree.getExpr().getKind() == Kind.IDENT && operands.size() == 1;
-            return new Compiled(cel.createProgram(tree), operands, onlyOperand, costs, result);
+            return new Compiled(
+                    cel.createProgram(tree), operands, Shortcut.of(tree.getExpr(), operands), costs, result);
         } catch (CelValidationException wrong) {
             throw problemOf(wrong.getErrors().get(0));
         } catch (CelEvaluationException | Misfit wrong) {

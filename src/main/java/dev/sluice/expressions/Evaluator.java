@@ -153,12 +153,15 @@ public final class Evaluator {
     }
 
     private @Nullable JsonSlice slice() {
-        return compiled.onlyOperand() ? variables.first().slice() : null;
+        return compiled.shortcut() == Shortcut.OPERAND ? variables.first().slice() : null;
     }
 
     private Object evaluate() {
-        if (compiled.onlyOperand()) {
-            return variables.first().resolve();
+        Object quick = compiled.shortcut() == null
+                ? null
+                : compiled.shortcut().apply(variables.first().resolve());
+        if (quick != null) {
+            return quick;
         }
         try {
             return compiled.program().trace(variables, meter);

@@ -57,6 +57,12 @@ final class Operators {
             StandardFunction.GREATER,
             StandardFunction.GREATER_EQUALS);
 
+    static final Map<Operator, IntPredicate> ORDERS = Map.of(
+            Operator.LESS, order -> order < 0,
+            Operator.LESS_EQUALS, order -> order <= 0,
+            Operator.GREATER, order -> order > 0,
+            Operator.GREATER_EQUALS, order -> order >= 0);
+
     private Operators() {}
 
     static CelBuilder addTo(CelBuilder cel) {
@@ -91,13 +97,8 @@ final class Operators {
     }
 
     private static void addComparisons(CelBuilder cel) {
-        Map.<Operator, IntPredicate>of(
-                        Operator.LESS, order -> order < 0,
-                        Operator.LESS_EQUALS, order -> order <= 0,
-                        Operator.GREATER, order -> order > 0,
-                        Operator.GREATER_EQUALS, order -> order >= 0)
-                .forEach((operator, test) ->
-                        bindNumbers(cel, operator, (one, other) -> test.test(Numbers.compare(one, other))));
+        ORDERS.forEach(
+                (operator, test) -> bindNumbers(cel, operator, (one, other) -> test.test(Numbers.compare(one, other))));
         bind(cel, Operator.EQUALS.getFunction(), Operators::areEqual);
         bind(cel, Operator.NOT_EQUALS.getFunction(), (one, other) -> !areEqual(one, other));
         bind(cel, Operator.IN.getFunction(), Operators::isIn);
@@ -128,7 +129,10 @@ final class Operators {
         throw Misfit.ofRecord("double() cannot take " + Values.kindOf(value));
     }
 
-    private static boolean areEqual(Object one, Object other) {
+    static boolean areEqual(Object one, Object other) {
+        if (one instanceof String) {
+            return one.equals(other);
+        }
         if (one instanceof Number first && other instanceof Number second) {
             return Numbers.compare(first, second) == 0;
         }

@@ -64,6 +64,9 @@ final class Values {
     }
 
     private static JsonBuffer write(Object value, JsonBuffer json) {
+        if (value instanceof String text) {
+            return json.string(requireText(Json.utf8(text)));
+        }
         if (value instanceof Map<?, ?> map) {
             int opened = json.raw('{').size();
             map.forEach((name, member) -> write(

@@ -86,7 +86,7 @@ public final class FieldPicker {
             walk.value();
         } else {
             while (walk.hasField()) {
-                FieldTree<Span> child = place.find(walk.name());
+                FieldTree<Span> child = walk.nameIn(place);
                 if (child == null) {
                     walk.value();
                 } else {

@@ -3,7 +3,6 @@ package dev.sluice.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +17,9 @@ final class FieldTree<T> {
 
     private final byte[] utf8;
 
+    /** A bit for the length of each child's name, modulo 64. */
+    private long lengths;
+
     FieldTree(String name, T content) {
         this.name = name;
         this.content = content;
@@ -30,6 +32,7 @@ final class FieldTree<T> {
         if (child == null) {
             child = new FieldTree<>(childName, fresh.get());
             children.add(child);
+            lengths |= 1L << child.utf8.length;
         }
         return child;
     }
@@ -44,18 +47,22 @@ final class FieldTree<T> {
         return null;
     }
 
-    /** Decodes only a name with escapes. */
+    /** Names are short, and a plain loop starts sooner than {@code Arrays.equals}. */
     @Nullable
-    FieldTree<T> find(JsonSlice quoted) {
-        int from = quoted.start() + 1;
-        int to = quoted.end() - 1;
-        if (!quoted.hasNoEscapes()) {
-            return find(quoted.text());
+    FieldTree<T> find(byte[] json, int from, int to) {
+        if ((lengths & (1L << (to - from))) == 0) {
+            return null;
         }
         for (int index = 0; index < children.size(); index++) {
             byte[] wanted = children.get(index).utf8;
-            if (wanted.length == to - from && Arrays.equals(wanted, 0, wanted.length, quoted.body(), from, to)) {
-                return children.get(index);
+            if (wanted.length == to - from) {
+                int same = 0;
+                while (same < wanted.length && wanted[same] == json[from + same]) {
+                    same++;
+                }
+                if (same == wanted.length) {
+                    return children.get(index);
+                }
             }
         }
         return null;

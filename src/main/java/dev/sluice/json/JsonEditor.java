@@ -103,10 +103,10 @@ public final class JsonEditor {
     private void editObject(JsonWalk walk, FieldTree<Edit> place) {
         int opened = open('{', place);
         while (walk.hasField()) {
-            JsonSlice name = walk.name();
-            FieldTree<Edit> child = place.find(name);
+            int name = walk.position();
+            FieldTree<Edit> child = walk.nameIn(place);
             if (keeps(walk, child, opened)) {
-                copy(name).raw(':');
+                copy(walk.since(name));
                 edit(walk, child);
             }
         }
@@ -183,8 +183,8 @@ public final class JsonEditor {
         }
     }
 
-    private JsonBuffer copy(JsonSlice slice) {
-        return out.raw(slice.body(), slice.start(), slice.end());
+    private void copy(JsonSlice slice) {
+        out.raw(slice.body(), slice.start(), slice.end());
     }
 
     private static String describe(FieldTree<Edit> place) {

@@ -49,7 +49,7 @@ public record JsonSlice(byte[] body, int start, int end) {
         return hasNoEscapes() ? Arrays.copyOfRange(body, start + 1, end - 1) : Json.utf8(text());
     }
 
-    boolean hasNoEscapes() {
+    private boolean hasNoEscapes() {
         return ByteScan.plainTextEnd(body, start + 1) == end - 1;
     }
 }

@@ -56,15 +56,32 @@ public final class JsonWalk {
     }
 
     /** Steps over a field's name, to its value. */
-    JsonSlice name() {
+    private JsonSlice name() {
         JsonSlice name = new JsonSlice(json, next, moveTo(JsonSyntax.string(json, next)));
         pass(':');
         return name;
     }
 
+    /** The same, and gives the child that has the name. One without escapes is scanned once, and not decoded. */
+    <T> @Nullable FieldTree<T> nameIn(FieldTree<T> place) {
+        int from = next + 1;
+        int to = JsonSyntax.at(json, next) == '"' ? ByteScan.plainTextEnd(json, from) : json.length;
+        if (JsonSyntax.at(json, to) != '"') {
+            return place.find(name().text());
+        }
+        moveTo(to + 1);
+        pass(':');
+        return place.find(json, from, to);
+    }
+
     /** Where the next value starts. */
     int position() {
         return next;
+    }
+
+    /** What has been passed from a position on. */
+    JsonSlice since(int position) {
+        return new JsonSlice(json, position, passed);
     }
 
     /** Where the last thing that was passed ends, before any white space. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import dev.sluice.internals.RecordHeaderFactory;
 import dev.sluice.json.Json;
@@ -182,6 +183,33 @@ class ExpressionTest {
         for (String wrong :
                 List.of("'2027-01-31T10:30:00'", "'2027-02-30T10:30:00Z'", "''", "true", "-1", "value.huge")) {
             assertThatThrownBy(() -> on(ORDER, wrong).time()).as(wrong).isInstanceOf(Misfit.class);
+        }
+    }
+
+    @Test
+    void aShortcutGivesWhatCelDoes() {
+        List<String> sides = List.of(
+                "value.id",
+                "value.total",
+                "value.status",
+                "value.coupon",
+                "value.user",
+                "offset",
+                "7",
+                "19.9",
+                "'paid'");
+        for (List<String> parts :
+                Lists.cartesianProduct(sides, List.of("==", "!=", "<", "<=", ">", ">=", "+"), sides)) {
+            String expression = String.join(" ", parts);
+            assertThat(outcomeOf(expression)).as(expression).isEqualTo(outcomeOf("dyn(" + expression + ")"));
+        }
+    }
+
+    private static String outcomeOf(String expression) {
+        try {
+            return Kafka.text(on(ORDER, expression).json());
+        } catch (Problem | Misfit failure) {
+            return failure.getClass().getName();
         }
     }
 

@@ -54,15 +54,20 @@ public final class PartialRows {
     }
 
     /** Hands over every row, and forgets them. */
-    public void drain(Visitor visitor) {
-        tally.drain((bytes, entry, length) -> {
+    public void drain(boolean sorted, Visitor visitor) {
+        Tally.Visitor unpacking = (bytes, entry, length) -> {
             @Nullable BigDecimal[] row = new BigDecimal[cells.length];
             for (int cell = 0; cell < cells.length; cell++) {
                 long packed = tally.get(entry, cell);
                 row[cell] = cells[cell] == Cell.COUNT ? BigDecimal.valueOf(packed) : unpack(packed);
             }
             visitor.visit(bytes, entry, length, row);
-        });
+        };
+        if (sorted) {
+            tally.drainSorted(unpacking);
+        } else {
+            tally.drain(unpacking);
+        }
         listed = new ArrayList<>();
         listedBytes = 0;
     }

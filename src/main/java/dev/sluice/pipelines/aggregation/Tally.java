@@ -14,6 +14,7 @@ public final class Tally {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final VarHandle CHARS = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.nativeOrder());
     private static final int FIRST_SLOTS = 1024;
+    private static final int SORTED_BYTES = 128;
     private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
     /** Differs between tallies, so that neither a text nor another tally's order can crowd one part of the table. */
@@ -73,11 +74,52 @@ public final class Tally {
         return 2L * used + 4L * Long.BYTES * size;
     }
 
-    /** Hands over every entry, and forgets them. Arrays that were mostly unused are given back. */
+    /** Hands over every entry, and forgets them. */
     void drain(Visitor visitor) {
         for (int key = header; key < used + header; key += lengthAt(key) + header) {
             visitor.visit(entries, key, lengthAt(key));
         }
+        clear();
+    }
+
+    /** The same, in the order of the keys' first bytes. The table is done with, so it holds what is sorted. */
+    void drainSorted(Visitor visitor) {
+        int index = 0;
+        for (int key = header; key < used + header; key += lengthAt(key) + header) {
+            slots[index++] = key;
+        }
+        sort(0, size, 0);
+        for (index = 0; index < size; index++) {
+            int key = (int) slots[index];
+            visitor.visit(entries, key, lengthAt(key));
+        }
+        clear();
+    }
+
+    /** By the four bytes at a depth, which take the hash's place, and then each run of equal ones by the next four. */
+    private void sort(int from, int to, int depth) {
+        for (int index = from; index < to; index++) {
+            int key = (int) slots[index];
+            long four = 0;
+            for (int at = depth; at < depth + Integer.BYTES; at++) {
+                four = (four << Byte.SIZE) | (at < lengthAt(key) ? entries[key + at] & 0xff : 0);
+            }
+            slots[index] = ((four << 32) ^ Long.MIN_VALUE) | key;
+        }
+        Arrays.sort(slots, from, to);
+        for (int start = from, end; start < to && depth < SORTED_BYTES; start = end) {
+            end = start + 1;
+            while (end < to && slots[end] >> 32 == slots[start] >> 32) {
+                end++;
+            }
+            if (end - start > 1) {
+                sort(start, end, depth + Integer.BYTES);
+            }
+        }
+    }
+
+    /** Arrays that were mostly unused are given back. */
+    private void clear() {
         if (slots.length > FIRST_SLOTS && size < slots.length / 16) {
             slots = new long[slots.length / 2];
             entries = new byte[entries.length / 2];

@@ -1,16 +1,18 @@
 package dev.sluice.pipelines.stateful;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import dev.sluice.pipelines.steps.Step;
 import dev.sluice.pipelines.store.RowBlock;
 import dev.sluice.pipelines.store.Rows;
 import dev.sluice.pipelines.store.TableRow;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.common.utils.Utils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The second half of a table. It keeps the latest row of each of one partition's keys.
@@ -21,20 +23,27 @@ public record LatestStep(Rows rows, boolean byEventTime) implements Step {
 
     @Override
     public void process(ConsumerRecord<byte[], byte[]> record) {
-        Map<Bytes, TableRow> latest = new LinkedHashMap<>();
-        RowBlock.read(record.value(), (bytes, offset, length, block) -> {
-            TableRow next = TableRow.of(Utils.getNullableSizePrefixedArray(block));
-            latest.compute(Bytes.wrap(Arrays.copyOfRange(bytes, offset, offset + length)), (key, inBlock) -> {
-                TableRow earlier = inBlock != null ? inBlock : stored(key.get());
-                return earlier == null ? next : earlier.then(next, byEventTime);
-            });
-        });
-        latest.forEach((key, row) -> rows.put(key.get(), row.toStored()));
+        ListMultimap<Bytes, TableRow> arrived =
+                MultimapBuilder.treeKeys().arrayListValues(1).build();
+        RowBlock.read(
+                record.value(),
+                (bytes, offset, length, block) -> arrived.put(
+                        Bytes.wrap(Arrays.copyOfRange(bytes, offset, offset + length)),
+                        TableRow.of(Utils.getNullableSizePrefixedArray(block))));
+        arrived.asMap().forEach((key, inOrder) -> update(key.get(), inOrder));
         rows.apply();
     }
 
-    private @Nullable TableRow stored(byte[] key) {
-        byte[] stored = rows.get(key);
-        return stored == null ? null : TableRow.of(stored);
+    /** Stored values may be large, so they are read one at a time. */
+    @SuppressWarnings("ReferenceEquality")
+    private void update(byte[] key, Collection<TableRow> inOrder) {
+        byte[] stored = rows.getAll(List.of(key)).get(0);
+        TableRow before = stored == null ? null : TableRow.of(stored);
+        TableRow latest = Stream.concat(Stream.ofNullable(before), inOrder.stream())
+                .reduce((earlier, next) -> earlier.then(next, byEventTime))
+                .orElseThrow();
+        if (latest != before) {
+            rows.put(key, latest.toStored());
+        }
     }
 }

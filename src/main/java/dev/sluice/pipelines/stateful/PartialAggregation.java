@@ -89,8 +89,10 @@ abstract class PartialAggregation implements Step {
     }
 
     private void send() {
-        sums.rows.drain((key, offset, length, row) ->
-                shuffle.add(key, offset, length, Measures.mostBytes(row), block -> measures.toBlock(row, block)));
+        sums.rows.drain(
+                false,
+                (key, offset, length, row) -> shuffle.add(
+                        key, offset, length, Measures.mostBytes(row), block -> measures.toBlock(row, block)));
         shuffle.flush();
     }
 

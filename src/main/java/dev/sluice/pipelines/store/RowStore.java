@@ -9,6 +9,7 @@ import dev.sluice.pipelines.aggregation.Measures;
 import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -97,8 +98,8 @@ public final class RowStore implements StateStore, Rows {
     }
 
     @Override
-    public byte @Nullable [] get(byte[] key) {
-        return database().read(key);
+    public List<byte @Nullable []> getAll(List<byte[]> keys) {
+        return Database.call(() -> database().rocks().multiGetAsList(keys));
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -18,7 +19,9 @@ class TallyTest {
             Map<String, Long> expected = new HashMap<>();
             for (int round = 0; round < distinct * 3; round++) {
                 int id = random.nextInt(distinct);
-                String key = id == 2 ? "é".repeat(20_000) : Integer.toString(id, 36);
+                String key = id == 2
+                        ? "é".repeat(20_000)
+                        : List.of("", "é", "/products/").get(id % 3) + Integer.toString(id, 36);
                 byte[] padded = ("<" + key + ">").getBytes(UTF_8);
                 long amount = random.nextLong(1L << 40);
                 assertThat(tally.contains(padded, 1, padded.length - 2)).isEqualTo(expected.containsKey(key));
@@ -27,10 +30,16 @@ class TallyTest {
                 expected.merge(key, amount, Long::sum);
             }
 
-            Map<String, Long> drained = new HashMap<>();
-            tally.drain((bytes, offset, length) -> assertThat(
+            Map<String, Long> drained = new LinkedHashMap<>();
+            Tally.Visitor visitor = (bytes, offset, length) -> assertThat(
                             drained.put(new String(bytes, offset, length, UTF_8), tally.get(offset, 1)))
-                    .isNull());
+                    .isNull();
+            if (distinct == 50_000) {
+                tally.drainSorted(visitor);
+                assertThat(List.copyOf(drained.keySet())).isSorted();
+            } else {
+                tally.drain(visitor);
+            }
 
             assertThat(drained).isEqualTo(expected);
             assertThat(tally.isEmpty()).isTrue();

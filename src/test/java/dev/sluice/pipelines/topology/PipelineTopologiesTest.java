@@ -82,7 +82,7 @@ class PipelineTopologiesTest {
                 .isEmpty();
         assertThat(written("out"))
                 .extracting(record -> text(record.key()) + "=" + text(record.value()))
-                .containsExactly("to=1", "be=1", "or=1", "to=2", "be=2");
+                .containsExactly("be=1", "or=1", "to=1", "be=2", "to=2");
         batches("app-word-count-1-offsets-changelog")
                 .forEach(batch -> batch.afterCommit().run());
         assertThat(counts.answer(pipeline.generation(), 0, top).orElseThrow().rows())
