@@ -27,6 +27,9 @@ public final class Evaluator {
     private final Meter meter;
     private @Nullable CelUnknownSet lastUnknown;
 
+    /** Of an expression that takes nothing from the record, such as a mask. */
+    private byte @Nullable [] constantJson;
+
     Evaluator(Expression expression, Scope scope) {
         this.expression = expression;
         compiled = expression.compiled();
@@ -74,13 +77,18 @@ public final class Evaluator {
 
     /** A field that stands alone is copied as it is. */
     public byte[] json() {
+        if (constantJson != null) {
+            return constantJson;
+        }
         try {
             JsonSlice slice = slice();
             if (slice != null) {
                 return slice.bytes();
             }
             Object result = evaluate();
-            return Values.toJson(result instanceof NullValue ? result : require(result));
+            byte[] json = Values.toJson(result instanceof NullValue ? result : require(result));
+            constantJson = compiled.operands().isEmpty() ? json : null;
+            return json;
         } catch (Misfit misfit) {
             throw named(misfit);
         }

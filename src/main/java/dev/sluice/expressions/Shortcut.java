@@ -34,7 +34,7 @@ interface Shortcut {
             return null;
         }
         if (operator == Operator.EQUALS || operator == Operator.NOT_EQUALS) {
-            return operand -> operand instanceof String || operand instanceof Number
+            return operand -> (operand instanceof String || operand instanceof Number)
                     ? Operators.areEqual(operand, literal) == (operator == Operator.EQUALS)
                     : null;
         }

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets and removes members by JSON Pointer. All others are copied as they stand, so they keep their order and digits. An
+ * Sets and removes members by JSON Pointer. All else is copied as it stands, so members keep their order and digits. An
  * array's indexes are those from before any removal. Not thread-safe.
  */
 public final class JsonEditor {
@@ -15,8 +15,6 @@ public final class JsonEditor {
 
     private final FieldTree<Edit> root = new FieldTree<>("", new Edit(""));
     private final JsonBuffer out = new JsonBuffer(256);
-
-    private long mostBytes;
 
     private static final class Edit {
         private final String pointer;
@@ -68,123 +66,115 @@ public final class JsonEditor {
 
     /** Takes valid UTF-8. Throws a problem if that is not JSON, has no place for what is to be set, or grows past the limit. */
     public byte[] apply(byte[] json, long maxBytes) {
-        mostBytes = maxBytes;
         out.clear();
-        JsonWalk walk = new JsonWalk(json, Json.MAX_EMBEDDED_DEPTH);
-        edit(walk, root);
-        if (!walk.isAtEnd()) {
-            throw Problem.invalidRequest("Malformed JSON: it goes on after its value");
-        }
-        return out.take();
+        return new Pass(json, maxBytes).run();
     }
 
-    private void edit(JsonWalk walk, @Nullable FieldTree<Edit> place) {
-        if (place == null) {
-            copy(walk.value());
-        } else if (place.content.replacement != null) {
-            walk.value();
-            create(place);
-        } else if (walk.enter('{')) {
-            editObject(walk, place);
-        } else if (walk.enter('[')) {
-            editArray(walk, place);
-        } else {
-            JsonSlice scalar = walk.value();
-            if (!place.content.sets) {
-                copy(scalar);
-            } else if (scalar.isNull()) {
-                create(place);
+    /** Over one document. What lies between two edits is copied in one piece. */
+    private final class Pass {
+        private final byte[] json;
+        private final long maxBytes;
+        private final JsonWalk walk;
+        private int copied;
+
+        Pass(byte[] json, long maxBytes) {
+            this.json = json;
+            this.maxBytes = maxBytes;
+            walk = new JsonWalk(json, Json.MAX_EMBEDDED_DEPTH);
+            copied = walk.position();
+        }
+
+        byte[] run() {
+            edit(root);
+            if (!walk.isAtEnd()) {
+                throw Problem.invalidRequest("Malformed JSON: it goes on after its value");
+            }
+            cut(walk.passed(), json.length);
+            return out.take();
+        }
+
+        private void edit(FieldTree<Edit> place) {
+            boolean replaces = place.content.replacement != null;
+            if (!replaces && walk.enter('{')) {
+                editMembers(place, true);
+            } else if (!replaces && walk.enter('[')) {
+                editMembers(place, false);
             } else {
-                throw Problem.invalidRequest(describe(place) + " is no object");
+                JsonSlice old = walk.value();
+                if (replaces || (place.content.sets && old.isNull())) {
+                    cut(old.start(), old.end());
+                    create(place);
+                } else if (place.content.sets) {
+                    throw Problem.invalidRequest(describe(place) + " is no object");
+                }
             }
         }
-    }
 
-    private void editObject(JsonWalk walk, FieldTree<Edit> place) {
-        int opened = open('{', place);
-        while (walk.hasField()) {
-            int name = walk.position();
-            FieldTree<Edit> child = walk.nameIn(place);
-            if (keeps(walk, child, opened)) {
-                copy(walk.since(name));
-                edit(walk, child);
+        private void editMembers(FieldTree<Edit> place, boolean object) {
+            place.children.forEach(child -> child.content.met = false);
+            boolean anyKept = false;
+            int lastEnd = walk.passed();
+            for (int index = 0; object ? walk.hasField() : walk.hasElement(); index++) {
+                int start = walk.position();
+                FieldTree<Edit> member = object ? walk.nameIn(place) : place.find(Integer.toString(index));
+                boolean removed = member != null && member.content.removes;
+                if (!removed && !anyKept && index > 0) {
+                    cut(lastEnd, start);
+                }
+                if (member == null || removed) {
+                    walk.value();
+                } else {
+                    member.content.met = true;
+                    edit(member);
+                }
+                if (removed) {
+                    cut(lastEnd, walk.passed());
+                }
+                anyKept |= !removed;
+                lastEnd = walk.passed();
             }
+            cut(lastEnd, lastEnd);
+            addMissing(place, object, anyKept);
         }
-        addMissingFields(place, opened);
-    }
 
-    private void editArray(JsonWalk walk, FieldTree<Edit> place) {
-        int opened = open('[', place);
-        for (int index = 0; walk.hasElement(); index++) {
-            FieldTree<Edit> child = place.find(Integer.toString(index));
-            if (keeps(walk, child, opened)) {
-                edit(walk, child);
-            }
-        }
-        for (FieldTree<Edit> child : place.children) {
-            if (child.content.sets && !child.content.met) {
-                if (!child.name.equals(PAST_THE_END)) {
+        private void addMissing(FieldTree<Edit> place, boolean object, boolean afterOthers) {
+            boolean comma = afterOthers;
+            for (FieldTree<Edit> child : place.children) {
+                if (!child.content.sets || child.content.met) {
+                    continue;
+                }
+                if (!object && !child.name.equals(PAST_THE_END)) {
                     throw Problem.invalidRequest(
                             describe(place) + " is an array without the element " + Problem.quote(child.name));
                 }
-                separate(opened);
+                if (comma) {
+                    out.raw(',');
+                }
+                if (object) {
+                    out.string(child.name).raw(':');
+                }
                 create(child);
+                comma = true;
             }
         }
-        out.raw(']');
-    }
 
-    /** Steps over a member that is removed, or else writes the comma before it. */
-    private boolean keeps(JsonWalk walk, @Nullable FieldTree<Edit> member, int opened) {
-        if (member != null) {
-            member.content.met = true;
-            if (member.content.removes) {
-                walk.value();
-                return false;
+        private void create(FieldTree<Edit> place) {
+            if (place.content.replacement == null) {
+                boolean object = place.children.stream().anyMatch(child -> !child.name.equals(PAST_THE_END));
+                place.children.forEach(child -> child.content.met = false);
+                out.raw(object ? '{' : '[');
+                addMissing(place, object, false);
+                out.raw(object ? '}' : ']');
+            } else if (out.raw(place.content.replacement.get()).size() > maxBytes) {
+                throw Problem.invalidRequest("It would have more than " + maxBytes + " bytes");
             }
         }
-        separate(opened);
-        return true;
-    }
 
-    private void create(FieldTree<Edit> place) {
-        if (place.content.replacement != null) {
-            if (out.raw(place.content.replacement.get()).size() > mostBytes) {
-                throw Problem.invalidRequest("It would have more than " + mostBytes + " bytes");
-            }
-        } else if (place.children.stream().allMatch(child -> child.name.equals(PAST_THE_END))) {
-            out.raw('[');
-            create(place.children.get(0));
-            out.raw(']');
-        } else {
-            addMissingFields(place, open('{', place));
+        /** Copies what comes before a stretch, and leaves that out. */
+        private void cut(int from, int to) {
+            out.raw(json, copied, from);
+            copied = to;
         }
-    }
-
-    private void addMissingFields(FieldTree<Edit> place, int opened) {
-        for (FieldTree<Edit> child : place.children) {
-            if (child.content.sets && !child.content.met) {
-                separate(opened);
-                out.string(child.name).raw(':');
-                create(child);
-            }
-        }
-        out.raw('}');
-    }
-
-    private int open(char bracket, FieldTree<Edit> place) {
-        place.children.forEach(child -> child.content.met = false);
-        return out.raw(bracket).size();
-    }
-
-    private void separate(int opened) {
-        if (out.size() > opened) {
-            out.raw(',');
-        }
-    }
-
-    private void copy(JsonSlice slice) {
-        out.raw(slice.body(), slice.start(), slice.end());
     }
 
     private static String describe(FieldTree<Edit> place) {

@@ -79,11 +79,6 @@ public final class JsonWalk {
         return next;
     }
 
-    /** What has been passed from a position on. */
-    JsonSlice since(int position) {
-        return new JsonSlice(json, position, passed);
-    }
-
     /** Where the last thing that was passed ends, before any white space. */
     int passed() {
         return passed;

@@ -48,7 +48,7 @@ class FieldScannersTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {"z":1.10, "card":4, "a":[1E+2, 2]} | /n     | /card | {"z":1.10,"a":[1E+2, 2],"n":9}
+            {"z":1.10, "card":4, "a":[1E+2, 2]} | /n     | /card | {"z":1.10, "a":[1E+2, 2],"n":9}
             {"a":[0,1,2]}                       | /a/-   | /a/1  | {"a":[0,2,9]}
             {"a":[{"b":0},1]}                   | /a/0/b | /a/7  | {"a":[{"b":9},1]}
             {"a":null}                          | /a/b/- | /c/d  | {"a":{"b":[9]}}

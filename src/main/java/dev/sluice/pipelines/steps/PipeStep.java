@@ -2,7 +2,6 @@ package dev.sluice.pipelines.steps;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import dev.sluice.expressions.Evaluator;
-import dev.sluice.internals.RecordHeaderFactory;
 import dev.sluice.json.JsonBuffer;
 import dev.sluice.json.JsonEditor;
 import dev.sluice.pipelines.definition.Reshaping;
@@ -51,10 +50,7 @@ public final class PipeStep implements Step {
     public void process(ConsumerRecord<byte[], byte[]> record) {
         OutputTopic topic = target.get();
         long timestamp = input.timeOf(record);
-        // A format may add to them, and a dead letter must have the record's own.
-        Headers headers = newKey == null && editor == null
-                ? record.headers()
-                : RecordHeaderFactory.headers(record.headers().toArray());
+        Headers headers = formats.headersFrom(record.headers());
         byte[] key = newKey == null ? record.key() : keyOf(newKey.text(), headers);
         byte[] value = editor == null || record.value() == null
                 ? record.value()

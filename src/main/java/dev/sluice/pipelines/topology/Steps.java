@@ -91,7 +91,7 @@ public record Steps(Pipeline pipeline, Formats source, Formats target, OutputTop
                                 source.value(),
                                 target,
                                 targetTopic());
-                    case LINE_SPLIT -> new LineSplitStep(context, input, words(context), target.value(), targetTopic());
+                    case LINE_SPLIT -> new LineSplitStep(context, input, words(context), target, targetTopic());
                     case WORD_COUNT -> new WordCountStep(pipeline, context, input, budget, words(context));
                     case AGGREGATE -> new AggregateStep(pipeline, context, input, budget, source.key());
                     case TABLE -> new TableStep(pipeline, context, input, source, outputs);
