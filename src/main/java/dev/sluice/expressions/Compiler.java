@@ -97,14 +97,21 @@ final class Compiler {
         }
     }
 
+    private static String adviceOn(String cause) {
+        if (cause.startsWith("undeclared reference")) {
+            return ", which is no known function or variable. The variables are key, value, headers, topic, partition,"
+                    + " offset and timestamp";
+        }
+        return cause.startsWith("Syntax error")
+                ? ". An expression is CEL, such as value.status == 'paid' && value['unit-price'] > 1"
+                : "";
+    }
+
     private static Problem problemOf(CelIssue issue) {
         int line = Math.max(1, issue.getSourceLocation().getLine());
         int column = Math.max(0, issue.getSourceLocation().getColumn()) + 1;
         String cause = issue.getMessage().replace(" (in container '')", "");
-        String advice = cause.startsWith("undeclared reference")
-                ? ". The variables are key, value, headers, topic, partition, offset and timestamp"
-                : "";
-        return Problem.invalidRequest("at line " + line + ", column " + column + ", " + cause + advice)
+        return Problem.invalidRequest("at line " + line + ", column " + column + ", " + cause + adviceOn(cause))
                 .with("line", line)
                 .with("column", column);
     }
