@@ -42,7 +42,7 @@ class WordCountTest extends PipelineServiceTest {
         assertThat(counts.of("unseen")).isZero();
         assertThat(counts.view().path("skipped").asLong()).isEqualTo(3);
         assertThat(counts.view().path("skips"))
-                .hasToString("{\"empty\":2,\"deadLetters\":1,\"longWords\":1,\"late\":0}");
+                .hasToString("{\"empty\":2,\"deadLetters\":1,\"longWords\":1,\"late\":0,\"missingField\":0}");
         assertThat(ManyPipelines.deadLetters(kafka, "odd")).singleElement().satisfies(letter -> {
             assertThat(letter.key()).isEqualTo(bytes("k"));
             assertThat(letter.value()).isEqualTo(notUtf8);
