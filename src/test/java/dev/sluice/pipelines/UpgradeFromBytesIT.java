@@ -64,7 +64,8 @@ class UpgradeFromBytesIT {
             JsonNode view = counts.caughtUp();
             assertThat(view.path("processed").asInt()).isEqualTo(7);
             assertThat(view.path("skips"))
-                    .isEqualTo(Reply.JSON.valueToTree(Map.of("empty", 2, "deadLetters", 1, "longWords", 1, "late", 1)));
+                    .isEqualTo(Reply.JSON.valueToTree(
+                            Map.of("empty", 2, "deadLetters", 1, "longWords", 1, "late", 1, "missingField", 0)));
             Lines.awaitExactly(kafka, deployment.topic("copy"), List.of("The earlier and the later"));
         }
     }

@@ -2,6 +2,7 @@ package dev.sluice.pipelines.queries;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Maps;
 import dev.sluice.cluster.KafkaProblems;
 import dev.sluice.pipelines.definition.Generation;
@@ -18,9 +19,12 @@ import dev.sluice.replicas.ReplicaCall;
 import dev.sluice.replicas.ReplicaClient;
 import dev.sluice.replicas.Replicas;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.Json;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +44,8 @@ record RowQueries(
         BuiltInPipelines pipelines,
         PipelineSupervisor supervisor,
         Replicas replicas,
-        ReplicaClient client) {
+        ReplicaClient client,
+        ObjectMapper mapper) {
 
     /**
      * The part of a query that one replica is asked.
@@ -126,6 +131,15 @@ record RowQueries(
     private CompletableFuture<RowResult> call(HostInfo owner, Pipeline pipeline, Share share, RoutingContext request) {
         ReplicaCall call =
                 ReplicaCall.post(request, "/api/pipelines/" + pipeline.name() + "/rows", Json.encodeToBuffer(share));
-        return client.call(owner, call).thenApply(reply -> Json.decodeValue(reply.bodyOrThrow(), RowResult.class));
+        return client.call(owner, call).thenApply(reply -> read(reply.bodyOrThrow()));
+    }
+
+    /** With the mapper that wrote it, as that of Vert.x has another base64. */
+    private RowResult read(Buffer reply) {
+        try {
+            return mapper.readValue(reply.getBytes(), RowResult.class);
+        } catch (IOException malformed) {
+            throw new UncheckedIOException(malformed);
+        }
     }
 }
