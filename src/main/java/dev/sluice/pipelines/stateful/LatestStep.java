@@ -8,7 +8,6 @@ import dev.sluice.pipelines.store.Rows;
 import dev.sluice.pipelines.store.TableRow;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.utils.Bytes;
@@ -34,10 +33,9 @@ public record LatestStep(Rows rows, boolean byEventTime) implements Step {
         rows.apply();
     }
 
-    /** Stored values may be large, so they are read one at a time. */
     @SuppressWarnings("ReferenceEquality")
     private void update(byte[] key, Collection<TableRow> inOrder) {
-        byte[] stored = rows.getAll(List.of(key)).get(0);
+        byte[] stored = rows.get(key);
         TableRow before = stored == null ? null : TableRow.of(stored);
         TableRow latest = Stream.concat(Stream.ofNullable(before), inOrder.stream())
                 .reduce((earlier, next) -> earlier.then(next, byEventTime))

@@ -1,6 +1,5 @@
 package dev.sluice.pipelines.stateful;
 
-import com.google.common.collect.Lists;
 import dev.sluice.pipelines.aggregation.Measures;
 import dev.sluice.pipelines.definition.Pipeline;
 import dev.sluice.pipelines.definition.Windows;
@@ -9,17 +8,12 @@ import dev.sluice.pipelines.store.RowBlock;
 import dev.sluice.pipelines.store.RowKeys;
 import dev.sluice.pipelines.store.Rows;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
-import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The second half of an aggregate or a word count. It merges partial rows into one partition's, and writes the new totals. */
 public final class TotalsStep implements Step {
-    private static final int ROWS_A_READ = 256;
-
     private final Measures measures;
     private final @Nullable Windows windows;
     private final Rows rows;
@@ -55,35 +49,20 @@ public final class TotalsStep implements Step {
         return Step.super.beforeCommit();
     }
 
-    /** RocksDB reads and writes several times as fast in the order of the keys. */
+    /** RocksDB reads and writes much faster in the order of the keys. */
     private void store() {
         long horizon = windows == null ? 0 : rows.expireBefore(windows.horizon(eventTime));
-        List<Partial> batch = new ArrayList<>();
         sums.rows.drain(true, (bytes, offset, length, row) -> {
             byte[] key = Arrays.copyOfRange(bytes, offset, offset + length);
             if (RowKeys.isTotal(key) || RowKeys.windowOf(key) >= horizon) {
-                batch.add(new Partial(key, row));
-            }
-            if (batch.size() == ROWS_A_READ) {
-                mergeAll(batch);
+                merge(key, row);
             }
         });
-        mergeAll(batch);
         rows.apply();
     }
 
-    private record Partial(byte[] key, @Nullable BigDecimal[] row) {}
-
-    private void mergeAll(List<Partial> batch) {
-        if (!batch.isEmpty()) {
-            Iterator<byte @Nullable []> stored =
-                    rows.getAll(Lists.transform(batch, Partial::key)).iterator();
-            batch.forEach(partial -> merge(partial.key(), partial.row(), stored.next()));
-            batch.clear();
-        }
-    }
-
-    private void merge(byte[] key, @Nullable BigDecimal[] row, byte @Nullable [] earlier) {
+    private void merge(byte[] key, @Nullable BigDecimal[] row) {
+        byte[] earlier = rows.get(key);
         if (earlier != null) {
             measures.merge(row, earlier);
         }

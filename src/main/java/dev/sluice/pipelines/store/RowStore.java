@@ -9,7 +9,6 @@ import dev.sluice.pipelines.aggregation.Measures;
 import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -97,9 +96,10 @@ public final class RowStore implements StateStore, Rows {
         }
     }
 
+    /** RocksDB's {@code multiGetAsList} is faster, but gives null after an I/O error, which would start a total again. */
     @Override
-    public List<byte @Nullable []> getAll(List<byte[]> keys) {
-        return Database.call(() -> database().rocks().multiGetAsList(keys));
+    public byte @Nullable [] get(byte[] key) {
+        return database().read(key);
     }
 
     @Override

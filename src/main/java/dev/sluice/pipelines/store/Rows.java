@@ -1,13 +1,12 @@
 package dev.sluice.pipelines.store;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where one partition's rows are kept, under {@link RowKeys}. */
 public interface Rows {
 
-    /** Null for each missing key. Need not see what awaits {@link #apply}. */
-    List<byte @Nullable []> getAll(List<byte[]> keys);
+    /** Null for a missing key. Need not see what awaits {@link #apply}. */
+    byte @Nullable [] get(byte[] key);
 
     void put(byte[] key, byte[] stored);
 

@@ -80,8 +80,8 @@ public final class DryRun implements StepContext {
 
     private record RowsInMemory(Map<Bytes, byte[]> rows) implements Rows {
         @Override
-        public List<byte @Nullable []> getAll(List<byte[]> keys) {
-            return keys.stream().map(Bytes::wrap).map(rows::get).toList();
+        public byte @Nullable [] get(byte[] key) {
+            return rows.get(Bytes.wrap(key));
         }
 
         @Override
