@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Push across stops, crashes, rebalances and outages. */
+@Tag("long")
 class PushLifecycleIT {
     private final Kafka kafka = new Kafka(Brokers.sharedAddress());
     private final Endpoint endpoint = new Endpoint();
@@ -115,7 +116,6 @@ class PushLifecycleIT {
     }
 
     @Test
-    @Tag("long")
     void aWebhookThatIsDownForTwoMinutesThenReceivesEverythingInOrder() {
         settings.put("sluice.listener.concurrency", "2");
         try (PackagedService service = PackagedService.start(settings)) {
@@ -135,7 +135,6 @@ class PushLifecycleIT {
     }
 
     @Test
-    @Tag("long")
     void aCrashLosesNothing() {
         settings.put("sluice.listener.batch-records", "10");
         endpoint.up().answering(request -> after(Duration.ofMillis(20), 200));
@@ -154,7 +153,6 @@ class PushLifecycleIT {
     }
 
     @Test
-    @Tag("long")
     void goesOnAfterItsBrokerCrashes() {
         LocalBroker broker = LocalBroker.start(Brokers.clean());
         settings.put("kafka.bootstrap.servers", broker.address());

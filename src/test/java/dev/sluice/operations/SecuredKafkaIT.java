@@ -18,12 +18,14 @@ import java.util.Map;
 import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** TLS, SCRAM and ACLs, with the settings and the rules that docs/security.md gives. */
+@Tag("long")
 class SecuredKafkaIT {
     private static SecuredBroker broker;
     private static PackagedService service;

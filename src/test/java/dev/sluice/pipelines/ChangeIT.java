@@ -21,6 +21,7 @@ import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class ChangeIT {
     @Test
     void pipelinesComeGoAndAreRebuiltWithoutDisturbingEachOther() throws IOException {
@@ -65,7 +66,6 @@ class ChangeIT {
 
     /** Its consumers see the topic go within half a second, so Streams asks for it before the next check of the topics. */
     @Test
-    @Tag("long")
     void aTopicThatStreamsAsksForIsCreatedAsSluicesOwnAre() {
         try (Deployment deployment = new Deployment(Brokers.sharedAddress()).add("count", "word-count")) {
             deployment.set("kafka-streams.metadata.max.age.ms", "500");

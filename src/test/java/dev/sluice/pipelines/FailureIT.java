@@ -14,8 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class FailureIT {
     @Test
     void waitsAliveForABrokerAndForATopicThatItCannotCreateAndStopsWithoutABroker() {
